@@ -1,0 +1,226 @@
+# skyweave. `make help` lists the targets.
+
+.DEFAULT_GOAL := build
+.DELETE_ON_ERROR:
+.SUFFIXES:
+.PHONY: setup help clean
+
+# What is installed decides how the rest is read, so `make setup GOAL...` runs
+# setup alone and then starts Make afresh. `make clean GOAL...` does likewise.
+FIRST := $(filter setup clean help,$(MAKECMDGOALS))
+REST := $(filter-out setup clean help,$(MAKECMDGOALS))
+
+setup:
+	@bash tex/setup.sh $(REST)
+
+clean:
+	rm -rf build
+
+help:
+	@echo 'setup        install the missing packages; with other targets, just theirs'
+	@echo 'build        the library and the command (the default)'
+	@echo 'demo         adaptive optics on the GMT, drawn in build/demo.png'
+	@echo 'check, test  every suite, on the CPU and on the GPU if there is one'
+	@echo 'sanitize     the suites on the CPU under ASan and UBSan'
+	@echo 'bench        the benchmarks; CASE=name runs one'
+	@echo 'tangle       write generated/ from noweb/'
+	@echo 'weave        the book, build/skyweave.pdf'
+	@echo 'format       lay out the code in noweb/ and tests/'
+	@echo 'lint         clang-format, clang-tidy, cppcheck, ruff, mypy, layering'
+	@echo 'clean        remove build/'
+	@echo 'Variables:   CUDA=0 (CPU only), CUDA_ARCH="86 89", CC, CFLAGS, LDFLAGS'
+
+ifneq ($(FIRST),)
+ifneq ($(REST),)
+.PHONY: rest $(REST)
+$(REST): rest
+	@:
+rest: $(FIRST)
+	@$(MAKE) --no-print-directory $(REST)
+endif
+else
+
+.PHONY: build tangle weave test check sanitize demo bench format lint programs
+
+# ---- Tangling ---------------------------------------------------------------
+
+# With noweb, each chapter has an empty stamp that is included as a makefile:
+# Make tangles, restarts and sees the new files. The compiler is then given a
+# copy with #line marks, so that its messages point into the chapters.
+NW := $(wildcard noweb/*/*.nw)
+ifneq ($(shell command -v notangle),)
+SRC := build/lines
+include $(NW:%.nw=build/%.mk)
+tangle:
+	@:
+else
+SRC := generated
+tangle:
+	$(error noweb is not installed; try make setup tangle)
+endif
+
+build/%.mk: %.nw tex/tangle.sh
+	@bash tex/tangle.sh $< generated && bash tex/tangle.sh $< build/lines -L
+	@mkdir -p $(@D) && touch $@
+
+# ---- Compilers and libraries ------------------------------------------------
+
+OUT ?= build
+NVCC ?= nvcc
+CUDA ?= $(if $(shell command -v $(NVCC)),1,0)
+CUDA_ARCH ?= 80 90
+CFLAGS ?= -O2 -g
+
+# Debian keeps each flavour of OpenBLAS in a folder; ours shares OpenMP's threads.
+OPENBLAS := $(firstword $(wildcard /usr/lib/*/openblas-openmp))
+PKG := PKG_CONFIG_PATH=$(if $(OPENBLAS),$(OPENBLAS)/pkgconfig:)$$PKG_CONFIG_PATH pkg-config
+PACKAGES := openblas lapacke fftw3 fftw3f cfitsio json-c yaml-0.1
+INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG) --cflags $(PACKAGES)))
+LIBS := -lfftw3_omp -lfftw3f_omp $(shell $(PKG) --libs $(wordlist 1,5,$(PACKAGES))) \
+        $(OPENBLAS:%=-Wl,-rpath,%) -lm
+CLI_LIBS := $(shell $(PKG) --libs cfitsio json-c yaml-0.1) -lm
+DEFINES := -D_XOPEN_SOURCE=700
+
+ifeq ($(CUDA),1)
+CUDA_ROOT := $(abspath $(dir $(realpath $(shell command -v $(NVCC))))..)
+DEFINES += -DSW_WITH_CUDA
+INCLUDES += $(filter-out -isystem/usr/include,-isystem$(CUDA_ROOT)/include)
+LIBS += -L$(CUDA_ROOT)/lib64 -Wl,-rpath,$(CUDA_ROOT)/lib64 -lcudart_static -lstdc++ -ldl -lrt
+KERNELS := $(patsubst generated/%,$(OUT)/obj/%.o,$(wildcard generated/src/*.cu))
+endif
+
+# Never -ffast-math, which would change the floating-point mode of the process.
+C_OPTIONS := -std=c11 -Wall -Wextra -fopenmp -fno-math-errno -fno-trapping-math \
+             -ffp-contract=fast $(DEFINES) $(INCLUDES)
+COMPILE := $(CC) $(C_OPTIONS) -fPIC -fvisibility=hidden -I$(SRC) $(CFLAGS)
+COMPILE_CU := $(NVCC) -std=c++17 -O2 -lineinfo -Werror all-warnings $(DEFINES) -I$(SRC) \
+              -Xcompiler -fPIC,-fvisibility=hidden,-Wall,-Wextra \
+              $(foreach a,$(CUDA_ARCH),-gencode arch=compute_$a,code=sm_$a) \
+              -gencode arch=compute_75,code=compute_75
+LINK := $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
+WITH_LIBRARY := -L$(OUT)/lib -lskyweave -Wl,-rpath,'$$ORIGIN/../lib'
+
+# Objects depend on this file, which changes when the commands do.
+FLAGS := $(OUT)/obj/flags
+ifneq ($(file <$(FLAGS)),$(COMPILE) $(COMPILE_CU) $(LINK))
+$(shell mkdir -p $(OUT)/obj)
+$(file >$(FLAGS),$(COMPILE) $(COMPILE_CU) $(LINK))
+endif
+
+# ---- The library and the command --------------------------------------------
+
+objects = $(patsubst %,$(OUT)/obj/%.o,$(patsubst generated/%,%,$(wildcard $1)))
+LIBRARY := $(OUT)/lib/libskyweave.so
+COMMAND := $(OUT)/bin/skyweave
+
+build: $(COMMAND)
+	@echo 'built $(COMMAND) for the CPU$(if $(KERNELS), and CUDA, only, without CUDA)'
+
+$(OUT)/obj/%.c.o: $(SRC)/%.c $(FLAGS)
+	@mkdir -p $(@D) && echo 'cc   $*.c'
+	@$(COMPILE) -MMD -MP -c $< -o $@
+
+$(OUT)/obj/%.cu.o: $(SRC)/%.cu $(FLAGS)
+	@mkdir -p $(@D) && echo 'nvcc $*.cu'
+	@$(COMPILE_CU) -MMD -MP -MF $(@:.o=.d) -c $< -o $@
+
+$(OUT)/obj/tests/%.c.o: tests/%.c $(FLAGS)
+	@mkdir -p $(@D) && echo 'cc   $<'
+	@$(COMPILE) -Itests -MMD -MP -c $< -o $@
+
+$(LIBRARY): $(call objects,generated/src/*.c) $(KERNELS)
+	@mkdir -p $(@D) && echo 'link $@'
+	@$(LINK) -shared -Wl,--exclude-libs,ALL -o $@ $^ $(LIBS)
+
+$(COMMAND): $(call objects,generated/cli/*.c) $(LIBRARY)
+	@mkdir -p $(@D) && echo 'link $@'
+	@$(LINK) -o $@ $(filter %.o,$^) $(WITH_LIBRARY) $(CLI_LIBS)
+
+-include $(wildcard $(OUT)/obj/*/*.d $(OUT)/obj/*/*/*.d)
+
+demo: $(COMMAND)
+	$(COMMAND) ao --plot build/demo.png --force
+
+# ---- Tests and benchmarks ---------------------------------------------------
+
+EXAMPLES := $(patsubst generated/%,$(OUT)/%,$(basename \
+            $(wildcard generated/examples/*.c $(if $(KERNELS),generated/examples/*.cu))))
+
+$(OUT)/examples/%: $(OUT)/obj/examples/%.c.o $(LIBRARY)
+	@mkdir -p $(@D) && $(LINK) -o $@ $< $(WITH_LIBRARY) -lm
+
+$(OUT)/examples/%: $(OUT)/obj/examples/%.cu.o $(LIBRARY)
+	@mkdir -p $(@D) && $(LINK) -o $@ $< $(WITH_LIBRARY) -Wl,--as-needed $(LIBS)
+
+$(OUT)/tests/suites: $(call objects,tests/*.c) $(LIBRARY)
+	@mkdir -p $(@D) && $(LINK) -o $@ $(filter %.o,$^) $(WITH_LIBRARY) -lcunit $(CLI_LIBS)
+
+$(OUT)/tests/bench: $(call objects,tests/bench/*.c tests/plain.c) $(LIBRARY)
+	@mkdir -p $(@D) && $(LINK) -o $@ $(filter %.o,$^) $(WITH_LIBRARY) -lm
+
+.SECONDARY:
+programs: $(COMMAND) $(EXAMPLES) $(OUT)/tests/suites $(OUT)/tests/bench
+
+test check: programs
+	$(OUT)/tests/suites
+	SKYWEAVE_BUILD=$(OUT) python3 -B -m unittest discover -s tests
+
+sanitize:
+	@$(MAKE) --no-print-directory check OUT=build/sanitize CUDA=0 \
+	    CFLAGS='-O2 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+bench: $(OUT)/tests/bench
+	$< $(CASE)
+
+# ---- Lint -------------------------------------------------------------------
+
+TEST_CODE := $(wildcard tests/*.[ch] tests/*/*.[ch])
+C_FILES := $(wildcard generated/*/*.c) $(filter %.c,$(TEST_CODE))
+TIDY := $(C_FILES:%=tidy/%)
+.PHONY: $(TIDY) lint-layout lint-cppcheck lint-python
+
+build/venv/ready:
+	python3 -m venv $(@D) && $(@D)/bin/pip -q install 'ruff==0.14.*' 'mypy==1.18.*'
+	@touch $@
+
+format: build/venv/ready
+	python3 tex/format.py $(NW)
+	clang-format -i $(TEST_CODE)
+	build/venv/bin/ruff format --no-cache -q
+	@$(MAKE) --no-print-directory tangle
+
+lint: lint-layout lint-cppcheck lint-python $(TIDY)
+
+lint-layout:
+	@clang-format --dry-run -Werror generated/*/* $(TEST_CODE)
+	@bash tex/layers.sh
+
+CPPCHECK := cppcheck -q --error-exitcode=1 --enable=warning,performance,portability \
+            --inline-suppr -Igenerated -Itests -DSW_WITH_CUDA '-D__typeof__(x)=void'
+lint-cppcheck:
+	@$(CPPCHECK) --std=c11 $(C_FILES)
+	@$(CPPCHECK) --language=c++ -D__CUDACC__ -D__global__= -D__device__= -D__host__= \
+	    -D__forceinline__= -D__shared__= -D__grid_constant__= generated/*/*.cu
+
+lint-python: build/venv/ready
+	@build/venv/bin/ruff check --no-cache -q && build/venv/bin/ruff format --no-cache -q --check
+	@build/venv/bin/mypy --strict --cache-dir build/mypy --no-error-summary tex/*.py
+
+$(TIDY): tidy/%:
+	@said=$$(clang-tidy -quiet $* -- $(C_OPTIONS) -Igenerated -Itests 2>&1) || \
+	    { echo "$$said"; exit 1; }
+
+# ---- The book ---------------------------------------------------------------
+
+PLOTS := $(patsubst figures/%.sh,build/book/%.pdf,$(wildcard figures/*.sh))
+
+weave: build/skyweave.pdf
+
+build/book/%.pdf: figures/%.sh $(COMMAND) $(EXAMPLES)
+	@mkdir -p $(@D) && echo 'plot $@'
+	@cd $(@D) && PATH=$(abspath $(OUT)/bin):$(abspath $(OUT)/examples):$$PATH bash -e $(abspath $<)
+
+build/skyweave.pdf: $(NW) $(PLOTS) $(wildcard tex/* figures/*.tex)
+	@bash tex/weave.sh
+
+endif

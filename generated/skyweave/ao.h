@@ -1,0 +1,65 @@
+/* Tangled from noweb/3-telescope/ao.nw; edit that file. */
+#pragma once
+#include "skyweave/system.h"
+
+typedef struct sw_ao sw_ao;
+
+/* Builds a system; options may be NULL. Its arrays are copied. */
+SW_API sw_status sw_ao_create(sw_context *ctx, const sw_ao_options *options,
+                              sw_ao **ao);
+SW_API void sw_ao_destroy(sw_ao *ao);
+
+/* Measures the poke matrix and inverts it. The first run does so unasked. */
+SW_API sw_status sw_ao_calibrate(sw_ao *ao);
+
+/* Goes back to time 0 with a flat mirror and no results; keeps the calibration. */
+SW_API sw_status sw_ao_reset(sw_ao *ao);
+
+/* Arrays with an element for each frame of one run; any may be NULL. Every rms
+ * is optical path over the pupil, less its mean. */
+typedef struct {
+    size_t size;
+    double *strehl; /* at the science wavelength */
+    double *residual_rms_m;
+    double *segment_piston_rms_m; /* the part of it that is between segments */
+    double *turbulence_rms_m;     /* before correction */
+} sw_ao_telemetry;
+
+/* Runs this many more frames; telemetry may be NULL. After a cancellation the
+ * frames that were done stand, and the run can go on. After SW_EDIVERGED,
+ * reset. Splitting a run changes its results only by rounding. */
+SW_API sw_status sw_ao_run(sw_ao *ao, size_t frames,
+                           const sw_ao_telemetry *telemetry);
+
+/* Runs one frame. On a GPU this waits for it, so long runs are much faster. */
+SW_API sw_status sw_ao_step(sw_ao *ao, const sw_ao_telemetry *telemetry);
+
+/* Set size before asking. Averages are over the frames after settling, and are
+ * NaN until there is one. */
+typedef struct {
+    size_t size;
+    size_t lenslets, actuators, segments;
+    size_t modes; /* kept by the reconstructor; 0 before calibration */
+    size_t frames, averaged_frames, imaged_frames;
+    double strehl, residual_rms_m, segment_piston_rms_m, turbulence_rms_m;
+    double area_m2;
+    sw_grid grid;       /* of the pupil and the residual */
+    size_t image_side;  /* in pixels, with the axis on pixel image_side / 2 */
+    double image_pixel; /* radians */
+    double calibration_s, frames_per_s;
+} sw_ao_summary;
+
+SW_API sw_status sw_ao_summarize(sw_ao *ao, sw_ao_summary *summary);
+
+typedef enum {
+    SW_AO_PUPIL,    /* on the grid, 0 to 1 */
+    SW_AO_RESIDUAL, /* of the last frame, less its mean; 0 where dark */
+    SW_AO_IMAGE,    /* the long exposure; a perfect one peaks at 1 */
+    SW_AO_UNCORRECTED_IMAGE, /* the same frames, without adaptive optics */
+    SW_AO_COMMANDS,          /* for the next frame, one for each actuator */
+    SW_AO_SLOPES             /* of the last frame, two for each lenslet */
+} sw_ao_array;
+
+/* Copies out one of the arrays, which must have exactly n elements. */
+SW_API sw_status sw_ao_read(sw_ao *ao, sw_ao_array which, size_t n,
+                            float *array);

@@ -1,0 +1,31 @@
+/* Tangled from noweb/2-numerics/dense.nw; edit that file. */
+#pragma once
+#include "skyweave/context.h"
+
+typedef enum {
+    SW_OP_NONE = 'n',
+    SW_OP_TRANSPOSE = 't',
+    SW_OP_ADJOINT = 'c' /* the transpose, since our matrices are real */
+} sw_op;
+
+/* y = alpha op(a) x + beta y for each of count vectors, where a is stored as
+ * rows by columns. If beta is 0, y is not read. */
+SW_API sw_status sw_matvec_f32(sw_context *ctx, sw_op op, size_t rows,
+                               size_t columns, float alpha, const float *a,
+                               size_t count, const float *x, float beta,
+                               float *y);
+SW_API sw_status sw_matvec_f64(sw_context *ctx, sw_op op, size_t rows,
+                               size_t columns, double alpha, const double *a,
+                               size_t count, const double *x, double beta,
+                               double *y);
+
+/* c = alpha op_a(a) op_b(b) + beta c, where op_a(a) is m by k, op_b(b) is
+ * k by n and c is m by n. If beta is 0, c is not read. */
+SW_API sw_status sw_matmul_f32(sw_context *ctx, sw_op op_a, sw_op op_b,
+                               size_t m, size_t n, size_t k, float alpha,
+                               const float *a, const float *b, float beta,
+                               float *c);
+SW_API sw_status sw_matmul_f64(sw_context *ctx, sw_op op_a, sw_op op_b,
+                               size_t m, size_t n, size_t k, double alpha,
+                               const double *a, const double *b, double beta,
+                               double *c);

@@ -1,0 +1,36 @@
+/* Tangled from noweb/3-telescope/gmt.nw; edit that file. */
+#pragma once
+#include "skyweave/grids.h"
+#include "skyweave/scalars.h"
+
+#define SW_GMT_SEGMENTS 7
+#define SW_GMT_DIAMETER_M 25.43469470712748 /* of the default, tip to tip */
+
+/* The outer segments' holes, and the size of the secondary relative to the
+ * primary, for the adaptive and the fast-steering secondary. */
+#define SW_GMT_ADAPTIVE_HOLE_M 0.559
+#define SW_GMT_ADAPTIVE_SHADOW (1.042 / 8.365)
+#define SW_GMT_STEERING_HOLE_M 0.07
+#define SW_GMT_STEERING_SHADOW (1.049 / 8.365)
+
+typedef struct {
+    size_t size;
+    double obscuration_m; /* diameter of the central obscuration */
+    double outer_hole_m;  /* diameter of the hole in each outer segment */
+    double shadow;        /* scale of the secondary's shadow; 0 for none */
+    double rotation;      /* radians, counter-clockwise */
+    double centre_m; /* from the axis to an outer segment, before tilting */
+    double tilt;     /* of the outer segments, radians */
+} sw_gmt_options;
+
+SW_INLINE sw_gmt_options sw_gmt_defaults(void)
+{
+    sw_gmt_options o = {
+        sizeof o, 3.6, 0, 0, 0, 8.710, sw_from_degrees(13.601685)};
+    return o;
+}
+
+/* Writes 0 where it is dark, 7 on the central segment, and 1 to 6 on the
+ * others, clockwise from +y. options may be NULL. */
+SW_API sw_status sw_mask_gmt(sw_context *ctx, sw_grid grid,
+                             const sw_gmt_options *options, uint8_t *labels);

@@ -1,0 +1,25 @@
+/* Tangled from noweb/3-telescope/imager.nw; edit that file. */
+#pragma once
+#include "skyweave/grids.h"
+
+typedef struct sw_imager sw_imager;
+
+/* pupil holds amplitudes from 0 to 1, on a grid of at most 16384 a side. */
+SW_API sw_status sw_imager_create(sw_context *ctx, sw_grid grid,
+                                  const float *pupil, double wavelength_m,
+                                  sw_imager **imager);
+SW_API void sw_imager_destroy(sw_imager *imager);
+
+/* The side of the image, which is even, and of one pixel in radians. The axis
+ * falls on column and row side / 2. */
+SW_API size_t sw_imager_side(const sw_imager *imager);
+SW_API double sw_imager_pixel(const sw_imager *imager);
+
+/* Adds the instant made by one wavefront. Dark pixels may hold anything. */
+SW_API sw_status sw_imager_add(sw_imager *imager, const float *wavefront);
+
+/* The mean of the instants so far, of which there must be one. */
+SW_API sw_status sw_imager_read(sw_imager *imager, float *image);
+
+/* Starts a new exposure. */
+SW_API sw_status sw_imager_reset(sw_imager *imager);

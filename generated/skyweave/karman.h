@@ -1,0 +1,52 @@
+/* Tangled from noweb/3-telescope/karman.nw; edit that file. */
+#pragma once
+#include "skyweave/bessel.h"
+
+#define SW_R0_WAVELENGTH_M 5e-7
+
+typedef struct {
+    double r0_m;
+    double outer_scale_m; /* may be INFINITY */
+} sw_turbulence;
+
+/* The spectrum of the phase, in rad^2 m^2, at f cycles per metre. */
+SW_INLINE double sw_karman_spectrum(sw_turbulence t, double f)
+{
+    double f0 = 1 / t.outer_scale_m;
+    return 0.02289558710855518 * pow(t.r0_m, -5.0 / 3) *
+           pow(f * f + f0 * f0, -11.0 / 6);
+}
+
+/* The covariance of the phase at points r_m apart, in rad^2. At 0 it is the
+ * variance, and it is infinite if the outer scale is. */
+SW_INLINE double sw_karman_covariance(sw_turbulence t, double r_m)
+{
+    double variance =
+        0.08631432991183456 * pow(t.outer_scale_m / t.r0_m, 5.0 / 3);
+    double u = 2 * SW_PI * fabs(r_m) / t.outer_scale_m;
+    if (u == 0)
+        return variance;
+    return variance * 0.9943966563832083 * pow(u, 5.0 / 6) *
+           sw_bessel_k(5.0 / 6, u, SW_BESSEL_PLAIN);
+}
+
+/* The mean squared difference of the phase at points r_m apart, in rad^2. */
+SW_INLINE double sw_karman_structure(sw_turbulence t, double r_m)
+{
+    double u = 2 * SW_PI * fabs(r_m) / t.outer_scale_m, z = u * u / 4;
+    if (u > 1)
+        return 2 * (sw_karman_covariance(t, 0) - sw_karman_covariance(t, r_m));
+    double first = 1, second = 1.0139444378895432 * cbrt(u / 2), sum = 0;
+    for (int k = 1; k <= 12; k++) {
+        sum += first - second;
+        first *= z / (k * (k + 5.0 / 6));
+        second *= z / ((k + 1) * (k + 1.0 / 6));
+    }
+    return 6.883877182293811 * pow(fabs(r_m) / t.r0_m, 5.0 / 3) * sum;
+}
+
+/* Both functions at n separations; either output may be NULL. The covariance
+ * needs a finite outer scale. */
+SW_API sw_status sw_karman_array(sw_context *ctx, sw_turbulence turbulence,
+                                 size_t n, const double *r_m,
+                                 double *covariance, double *structure);

@@ -1,0 +1,80 @@
+/* Tangled from noweb/1-core/scalars.nw; edit that file. */
+#pragma once
+#include "skyweave/status.h"
+#include <math.h>
+
+#define SW_PI 3.14159265358979323846
+
+/* Radians from arcseconds or degrees, and back. */
+SW_INLINE double sw_from_arcsec(double arcsec)
+{
+    return arcsec * (SW_PI / 648000);
+}
+
+SW_INLINE double sw_to_arcsec(double radians)
+{
+    return radians * (648000 / SW_PI);
+}
+
+SW_INLINE double sw_from_degrees(double degrees)
+{
+    return degrees * (SW_PI / 180);
+}
+
+SW_INLINE double sw_to_degrees(double radians)
+{
+    return radians * (180 / SW_PI);
+}
+
+/* 1 if x is positive, -1 if it is negative, and 0 for zero or NaN. */
+SW_INLINE int sw_sign(double x)
+{
+    return (x > 0) - (x < 0);
+}
+
+/* The least power of two that is at least n, or 0 if size_t cannot hold it. */
+SW_INLINE size_t sw_next_power_of_two(size_t n)
+{
+    size_t power = 1;
+    while (power && power < n)
+        power *= 2;
+    return power;
+}
+
+SW_INLINE size_t sw_min_size(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* The index from 0 to n - 1 that is nearest to i. */
+SW_INLINE int sw_clamp_index(int i, int n)
+{
+    return i < 0 ? 0 : i >= n ? n - 1 : i;
+}
+
+typedef struct {
+    float re, im;
+} sw_complex_f32;
+
+typedef struct {
+    double re, im;
+} sw_complex_f64;
+
+/* exp(2 pi i turns), each part to within 1e-6. */
+SW_INLINE sw_complex_f32 sw_cis_f32(float turns)
+{
+    float h = (float)SW_PI * (turns - rintf(turns));
+    sw_complex_f32 z;
+#ifdef __CUDA_ARCH__
+    __sincosf(2 * h, &z.im, &z.re);
+#else
+    float q = h * h, s = -1 / 39916800.0f, c = 1 / 479001600.0f;
+    s = (s * q + 1 / 362880.0f) * q - 1 / 5040.0f;
+    s = (((s * q + 1 / 120.0f) * q - 1 / 6.0f) * q + 1) * h;
+    c = ((c * q - 1 / 3628800.0f) * q + 1 / 40320.0f) * q - 1 / 720.0f;
+    c = ((c * q + 1 / 24.0f) * q - 0.5f) * q + 1;
+    z.re = c * c - s * s;
+    z.im = 2 * s * c;
+#endif
+    return z;
+}

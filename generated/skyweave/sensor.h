@@ -1,0 +1,20 @@
+/* Tangled from noweb/3-telescope/sensor.nw; edit that file. */
+#pragma once
+#include "skyweave/lenslets.h"
+
+typedef struct sw_sensor sw_sensor;
+
+/* pupil has N n pixels a side, from 0 to 1, and lenslets is the mask of those
+ * to use, each of which must have some light. pitch_m is a lenslet's side. */
+SW_API sw_status sw_sensor_create(sw_context *ctx, sw_lenslet_array array,
+                                  double pitch_m, const float *pupil,
+                                  const uint8_t *lenslets, sw_sensor **sensor);
+SW_API void sw_sensor_destroy(sw_sensor *sensor);
+
+/* The number of slopes of one wavefront: twice that of the valid lenslets. */
+SW_API size_t sw_sensor_slopes(const sw_sensor *sensor);
+
+/* For each of count wavefronts, in metres, gives the x slopes of the valid
+ * lenslets and then their y slopes, in radians. */
+SW_API sw_status sw_sensor_measure(sw_sensor *sensor, size_t count,
+                                   const float *wavefronts, float *slopes);

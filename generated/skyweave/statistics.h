@@ -1,0 +1,19 @@
+/* Tangled from noweb/2-numerics/statistics.nw; edit that file. */
+#pragma once
+#include "skyweave/context.h"
+
+typedef struct {
+    double weight; /* the sum of the weights, or the number of elements used */
+    double mean, variance,
+        deviation; /* the variance is over weight, not n - 1 */
+} sw_moments;
+
+/* The moments of x[i] - minus[i] over n elements. Any of minus, mask and
+ * weights may be NULL. An element whose mask or weight is zero is not looked
+ * at, and may be NaN. Negative weights, or none above zero, are refused. */
+SW_API sw_status sw_moments_f32(sw_context *ctx, size_t n, const float *x,
+                                const float *minus, const uint8_t *mask,
+                                const float *weights, sw_moments *moments);
+SW_API sw_status sw_moments_f64(sw_context *ctx, size_t n, const double *x,
+                                const double *minus, const uint8_t *mask,
+                                const double *weights, sw_moments *moments);

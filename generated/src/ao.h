@@ -1,0 +1,45 @@
+/* Tangled from noweb/3-telescope/ao.nw; edit that file. */
+#pragma once
+#include "skyweave/ao.h"
+#include "skyweave/calibration.h"
+#include "skyweave/imager.h"
+#include "skyweave/meter.h"
+#include "skyweave/pistons.h"
+#include "src/dense.h"
+#include "src/replay.h"
+#include "src/system.h"
+
+enum {
+    SW_STREHL,
+    SW_RESIDUAL,
+    SW_PISTON,
+    SW_TURBULENCE,
+    SW_COLUMNS
+};
+enum {
+    SW_MOST_RECORDS = 2048
+};
+
+struct sw_ao {
+    sw_context *ctx;
+    sw_system system;
+    float *pupil;
+    uint8_t *labels; /* NULL unless the pupil has segments */
+    sw_atmosphere *atmosphere;
+    sw_sensor *sensor;
+    sw_mirror *mirror;
+    sw_meter *meter;
+    sw_imager *corrected, *uncorrected;
+    float *reconstructor;
+
+    size_t pixels, delay, group, batch;
+    float *wavefronts, *slopes, *errors, *commands, *pistons;
+    sw_segment *before, *after;
+    double *records;
+    void *recording;
+
+    size_t last;           /* the latest frame's place in its batch */
+    sw_ao_summary summary; /* all but the averages */
+    double sums[SW_COLUMNS], worst_turbulence_m, running_s;
+    bool calibrated;
+};

@@ -1,0 +1,102 @@
+/* Tangled from noweb/1-core/context.nw; edit that file. */
+#include "skyweave/devices.h"
+#include "skyweave/memory.h"
+#include "src/vendors.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void take_gpu(sw_call *call, int gpu, size_t bytes)
+{
+    sw_context *ctx = call->ctx;
+    sw_device_info info = {.size = sizeof info};
+    SW_TRY(call, sw_gpu_describe(ctx, (size_t)gpu, &info));
+    if (bytes > info.free_bytes)
+        sw_fail(call, SW_ENOMEM,
+                "the job needs %.3g GB and the GPU has %.3g GB free",
+                1e-9 * (double)bytes, 1e-9 * (double)info.free_bytes);
+    SW_CUDA(call, cudaSetDevice(gpu));
+    SW_CUDA(call, cudaStreamCreate((cudaStream_t *)&ctx->stream));
+    if (!sw_ok(call))
+        return;
+    ctx->on_gpu = true;
+    ctx->gpu = gpu;
+    ctx->multiprocessors = (int)info.multiprocessors;
+    snprintf(ctx->device, sizeof ctx->device, "cuda:%d", gpu);
+}
+
+static void choose_processor(sw_call *call, const char *name)
+{
+    int length = 0;
+    char digits[5] = "0";
+    sscanf(name, "cuda:%4[0-9]%n", digits, &length);
+
+    if (strcmp(name, "cuda") == 0 || (length && !name[length]))
+        take_gpu(call, (int)strtol(digits, NULL, 10), 0);
+    else if (strcmp(name, "auto") == 0) {
+        sw_context *ctx = call->ctx;
+        sw_call attempt = sw_begin(ctx);
+        take_gpu(&attempt, 0, ctx->options.job_bytes);
+        if (sw_end(&attempt) != SW_OK)
+            sw_log(call, SW_LOG_INFO, "using the CPU: %s", ctx->message);
+        ctx->message[0] = '\0';
+    } else if (strcmp(name, "cpu") != 0)
+        sw_fail(call, SW_EINVAL,
+                "device is \"%s\"; it must be auto, cpu, cuda or cuda:N", name);
+}
+
+sw_status sw_context_create(const sw_context_options *options, sw_context **out)
+{
+    if (!out)
+        return SW_EINVAL;
+    sw_context *ctx = *out = calloc(1, sizeof *ctx);
+    if (!ctx)
+        return SW_ENOMEM;
+    snprintf(ctx->device, sizeof ctx->device, "cpu");
+
+    sw_call call = sw_begin(ctx);
+    sw_context_options o = {.size = sizeof o};
+    SW_OPTIONS(&call, options, o);
+    SW_WITHIN(&call, o.threads, 0, 4096);
+    if (sw_ok(&call)) {
+        ctx->options = o;
+        choose_processor(&call, o.device ? o.device : "auto");
+    }
+    return sw_end(&call);
+}
+void sw_context_destroy(sw_context *ctx)
+{
+    if (!ctx)
+        return;
+    sw_synchronize(ctx);
+    sw_close_vendors(ctx);
+    sw_memory_trim(ctx);
+    sw_call call = sw_begin(ctx);
+    if (ctx->on_gpu)
+        SW_CUDA(&call, cudaStreamDestroy(ctx->stream));
+    sw_end(&call);
+    free(ctx);
+}
+
+sw_status sw_synchronize(sw_context *ctx)
+{
+    sw_call call = sw_begin(ctx);
+    if (sw_on_gpu(&call))
+        SW_CUDA(&call, cudaStreamSynchronize(ctx->stream));
+    return sw_end(&call);
+}
+
+const char *sw_context_device(const sw_context *ctx)
+{
+    return ctx ? ctx->device : "";
+}
+
+const char *sw_message(const sw_context *ctx)
+{
+    return ctx ? ctx->message : "there is no context";
+}
+
+void *sw_context_stream(const sw_context *ctx)
+{
+    return ctx ? ctx->stream : NULL;
+}

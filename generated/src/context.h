@@ -1,0 +1,14 @@
+/* Tangled from noweb/1-core/context.nw; edit that file. */
+#pragma once
+#include "skyweave/context.h"
+
+struct sw_context {
+    sw_context_options options;
+    bool on_gpu;
+    int gpu, multiprocessors;
+    char device[24], message[1024];
+    void *stream;
+    struct sw_block *pool;
+    size_t allocations;
+    struct sw_vendor *vendors;
+};

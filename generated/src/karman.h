@@ -1,0 +1,6 @@
+/* Tangled from noweb/3-telescope/karman.nw; edit that file. */
+#pragma once
+#include "skyweave/karman.h"
+#include "src/arrays.h"
+
+SW_SHARED void sw_check_turbulence(sw_call *call, sw_turbulence o);

@@ -1,0 +1,38 @@
+/* Tangled from noweb/2-numerics/lapack.nw; edit that file. */
+#pragma once
+#include "src/dense.h"
+
+/* The longest side that is factorised; LAPACK counts its workspace in int. */
+#define SW_MAX_ORDER 32000
+
+/* The upper triangle of a a^T, or of a^T a if transposed; it is n by n, and k
+ * is the other dimension of a. */
+SW_SHARED void sw_gram(sw_call *call, bool transposed, int n, int k,
+                       const double *a, double *product);
+
+/* Replaces such a triangle by its eigenvectors, in order of rising value. */
+SW_SHARED void sw_eigen(sw_call *call, int n, double *a, double *values);
+
+/* The thin SVD of a, m by n with m >= n, which is destroyed. Values fall. u
+ * and vt are both NULL if the vectors are not wanted. */
+SW_SHARED void sw_svd(sw_call *call, int m, int n, double *a, double *values,
+                      double *u, double *vt);
+
+/* Householder QR in place; b = Q^T b; and b = R^-1 b, for count columns of b
+ * that begin ldb apart. */
+SW_SHARED void sw_geqrf(sw_call *call, bool wide, int m, int n, void *a,
+                        void *tau);
+SW_SHARED void sw_ormqr(sw_call *call, bool wide, int m, int n, const void *a,
+                        const void *tau, int count, void *b);
+SW_SHARED void sw_trsm(sw_call *call, bool wide, int m, int n, const void *a,
+                       int count, void *b, int ldb);
+
+typedef struct {
+    void *at;
+    bool wide;
+    size_t row_step, column_step;
+} sw_view;
+
+/* Copies rows by columns elements, with zeros below the diagonal if upper. */
+SW_SHARED void sw_copy_view(sw_call *call, size_t rows, size_t columns,
+                            bool upper, sw_view from, sw_view to);

@@ -1,0 +1,9 @@
+/* Tangled from noweb/3-telescope/lenslets.nw; edit that file. */
+#pragma once
+#include "skyweave/lenslets.h"
+#include "src/grids.h"
+
+#define SW_LENSLETS(call, l)                                                 \
+    (SW_WITHIN(call, l.across, 1, 4096), SW_WITHIN(call, l.pixels, 1, 4096), \
+     SW_WITHIN(call, l.across * l.pixels, 1, SW_MAX_SIDE),                   \
+     (l).across * (l).pixels)

@@ -1,0 +1,10 @@
+/* Tangled from noweb/1-core/memory.nw; edit that file. */
+#pragma once
+#include "skyweave/memory.h"
+#include "src/calls.h"
+
+SW_SHARED void *sw_take_memory(sw_call *call, size_t bytes, bool on_device);
+SW_SHARED void sw_give_memory(sw_context *ctx, void *array, bool on_device);
+SW_SHARED void sw_check_array(sw_call *call, const char *name,
+                              const void *array, size_t bytes);
+SW_SHARED bool sw_is_remote(sw_call *call, const void *array);

@@ -1,0 +1,94 @@
+/* Tangled from noweb/3-telescope/mirror.nw; edit that file. */
+#include "src/lenslets.h"
+#include "src/mirror.h"
+
+typedef struct {
+    sw_mirror m;
+    float factor;
+    size_t count;
+    const float *commands;
+    float *wavefronts;
+} shape_args;
+
+#ifdef __CUDACC__
+static __global__ void shape_strips(shape_args a)
+{
+    __shared__ float rows[8][32];
+    unsigned n = a.m.array.pixels, side = n * a.m.array.across;
+    unsigned x = min(blockIdx.x * 32 + threadIdx.x, side - 1);
+    const int *slot =
+        a.m.slots + (blockIdx.y + threadIdx.y) * (a.m.array.across + 7) + x / n;
+    const float *c = a.commands + blockIdx.z * a.m.valid;
+    float sum = 0;
+    for (int t = 0; t < 8; t++)
+        sum += a.m.weights[t * side + x] * (slot[t] < 0 ? 0 : c[slot[t]]);
+    rows[threadIdx.y][threadIdx.x] = sum;
+    __syncthreads();
+
+    float *w =
+        a.wavefronts + ((size_t)blockIdx.z * side + blockIdx.y * n) * side + x;
+    for (unsigned p = threadIdx.y;
+         p < n && blockIdx.x * 32 + threadIdx.x < side; p += 8) {
+        sum = 0;
+        for (int t = 0; t < 8; t++)
+            sum += a.m.weights[t * side + p] * rows[t][threadIdx.x];
+        w[p * side] += a.factor * sum;
+    }
+}
+
+SW_TUNED(shape)
+{
+    sw_lenslet_array array = a->m.array;
+    dim3 grid(sw_blocks(array.across * array.pixels, 32),
+              (unsigned)array.across, (unsigned)a->count);
+    sw_launch(call, shape_strips, grid, dim3(32, 8), *a);
+}
+#else
+SW_HOT void spread_row(const sw_mirror *m, size_t row, const float *c)
+{
+    size_t n = m->array.pixels, side = n * m->array.across,
+           padded = m->array.across + 7;
+    float held[padded * n], *out = m->rows + row * side;
+    for (size_t i = 0; i < padded; i++) {
+        int slot = m->slots[row * padded + i];
+        float command = slot < 0 ? 0 : c[slot];
+        for (size_t p = 0; p < n; p++)
+            held[i * n + p] = command;
+    }
+#pragma omp simd
+    for (size_t x = 0; x < side; x++) {
+        float sum = 0;
+        SW_UNROLL
+        for (size_t t = 0; t < 8; t++)
+            sum += m->weights[t * side + x] * held[x + t * n];
+        out[x] = sum;
+    }
+}
+
+SW_TUNED(shape)
+{
+    const sw_mirror *m = &a->m;
+    size_t n = m->array.pixels, side = n * m->array.across;
+#pragma omp parallel if (side > 64)
+    for (size_t f = 0; f < a->count; f++) {
+#pragma omp for
+        for (size_t row = 0; row < m->array.across + 7; row++)
+            spread_row(m, row, a->commands + f * m->valid);
+#pragma omp for
+        for (size_t y = 0; y < side; y++) {
+            const float *rows = m->rows + y / n * side;
+            float weight[8], *w = a->wavefronts + (f * side + y) * side;
+            for (size_t t = 0; t < 8; t++)
+                weight[t] = a->factor * m->weights[t * side + y];
+#pragma omp simd
+            for (size_t x = 0; x < side; x++) {
+                float sum = 0;
+                SW_UNROLL
+                for (size_t t = 0; t < 8; t++)
+                    sum += weight[t] * rows[t * side + x];
+                w[x] += sum;
+            }
+        }
+    }
+}
+#endif

@@ -1,0 +1,13 @@
+/* Tangled from noweb/2-numerics/polygons.nw; edit that file. */
+#include "src/polygons.h"
+
+typedef struct {
+    size_t count;
+    const sw_point *vertices, *points;
+    int32_t *windings;
+} wind_args;
+
+SW_KERNEL(wind)
+{
+    a->windings[i] = sw_winding(a->count, a->vertices, a->points[i]);
+}

@@ -1,0 +1,120 @@
+/* Tangled from noweb/2-numerics/random.nw; edit that file. */
+#include "src/random.h"
+
+SW_HOT sw_bits draw(sw_sequence s, uint64_t block, uint32_t user,
+                    uint32_t attempt)
+{
+    sw_bits counter = {{(uint32_t)block, (uint32_t)(block >> 32), s.stream,
+                        user << 24 | attempt}};
+    return sw_philox(s.seed, counter);
+}
+
+typedef union __attribute__((aligned(16))) {
+    float f32[4];
+    double f64[2];
+} numbers;
+
+typedef struct {
+    sw_sequence sequence;
+    double scale;
+    void *y;
+    int kind;
+} draw_args;
+
+SW_HOT numbers make_numbers(const draw_args *a, int kind, uint64_t block)
+{
+    const sw_bits bits = draw(a->sequence, block, (uint32_t)kind, 0);
+    const uint32_t *w = bits.word;
+    numbers y;
+    if (kind == SW_FOR_UNIFORM_F32) {
+        SW_UNROLL
+        for (int k = 0; k < 4; k++)
+            y.f32[k] = (float)a->scale * sw_uniform_f32(w[k]);
+    } else if (kind == SW_FOR_NORMAL_F32) {
+        SW_UNROLL
+        for (int k = 0; k < 4; k += 2) {
+            sw_complex_f32 z = sw_normal_pair_f32(w[k], w[k + 1]);
+            y.f32[k] = (float)a->scale * z.re;
+            y.f32[k + 1] = (float)a->scale * z.im;
+        }
+    } else {
+        double u = sw_uniform_f64(w[0], w[1]), v = sw_uniform_f64(w[2], w[3]);
+        if (kind == SW_FOR_NORMAL_F64) {
+            double radius = sqrt(-2 * log(1 - u));
+            u = radius * cos(2 * SW_PI * v);
+            v = radius * sin(2 * SW_PI * v);
+        }
+        y.f64[0] = a->scale * u;
+        y.f64[1] = a->scale * v;
+    }
+    return y;
+}
+
+SW_HOT bool is_wide(int kind)
+{
+    return kind == SW_FOR_UNIFORM_F64 || kind == SW_FOR_NORMAL_F64;
+}
+
+typedef draw_args draw_blocks_args, draw_singly_args;
+
+SW_KERNEL(draw_blocks)
+{
+    uint64_t first = a->sequence.first / (is_wide(a->kind) ? 2 : 4);
+    ((numbers *)a->y)[i] = make_numbers(a, a->kind, first + i);
+}
+
+SW_KERNEL(draw_singly)
+{
+    uint64_t at = a->sequence.first + i;
+    numbers y = make_numbers(a, a->kind, at / (is_wide(a->kind) ? 2 : 4));
+    if (is_wide(a->kind))
+        ((double *)a->y)[i] = y.f64[at % 2];
+    else
+        ((float *)a->y)[i] = y.f32[at % 4];
+}
+
+SW_HOT double log_factorial(double k)
+{
+    double z = k + 1, product = 1;
+    while (z < 10)
+        product *= z++;
+    double r = 1 / (z * z);
+    return (z - 0.5) * log(z) - z + log(sqrt(2 * SW_PI) / product) +
+           (1 / 12.0 - r * (1 / 360.0 - r * (1 / 1260.0 - r / 1680))) / z;
+}
+
+typedef struct {
+    sw_sequence sequence;
+    const float *means;
+    uint32_t *counts;
+} poisson_args;
+
+SW_KERNEL(poisson)
+{
+    uint64_t at = a->sequence.first + i;
+    double mean = a->means[i], k = 0;
+    if (mean < 10) {
+        sw_bits bits = draw(a->sequence, at, SW_FOR_POISSON, 0);
+        double u = sw_uniform_f64(bits.word[0], bits.word[1]), p = exp(-mean);
+        while (u >= p && p > 1e-20) {
+            u -= p;
+            p *= mean / ++k;
+        }
+    } else {
+        double beta = 0.931 + 2.53 * sqrt(mean), alpha = 0.02483 * beta - 0.059;
+        double gamma = 1.1239 + 1.1328 / (beta - 3.4);
+        for (uint32_t attempt = 0;; attempt++) {
+            sw_bits bits = draw(a->sequence, at, SW_FOR_POISSON, attempt);
+            double u = sw_uniform_f64(bits.word[0], bits.word[1]) - 0.5;
+            double v = sw_uniform_f64(bits.word[2], bits.word[3]),
+                   s = 0.5 - fabs(u);
+            k = floor((2 * alpha / s + beta) * u + mean + 0.43);
+            if (s >= 0.07 && v <= 0.9277 - 3.6224 / (beta - 2))
+                break;
+            if (k >= 0 && log(v * gamma / (alpha / (s * s) + beta)) <=
+                              k * log(mean) - mean - log_factorial(k))
+                break;
+        }
+    }
+    a->counts[i] = (uint32_t)k;
+}

@@ -1,0 +1,95 @@
+/* Tangled from noweb/3-telescope/system.nw; edit that file. */
+#include "src/system.h"
+#include "skyweave/gmt.h"
+
+void sw_read_system(sw_call *call, const sw_ao_options *options,
+                    sw_system *system)
+{
+    sw_ao_options o = sw_ao_defaults();
+    SW_OPTIONS(call, options, o);
+    double width = SW_GMT_DIAMETER_M;
+    SW_WITHIN(call, o.pupil, SW_PUPIL_GMT, SW_PUPIL_IMAGE);
+    SW_WITHIN(call, o.phasing, SW_PHASING_NONE, SW_PHASING_IDEAL);
+    if (o.pupil == SW_PUPIL_DISC) {
+        SW_POSITIVE(call, o.diameter_m);
+        SW_WITHIN(call, o.obscuration, 0, 1);
+        width = o.diameter_m;
+    } else if (o.pupil == SW_PUPIL_IMAGE) {
+        SW_GIVEN(call, o.pupil_image);
+        (void)SW_GRID(call, o.pupil_grid);
+        width = fmax((double)o.pupil_grid.nx, (double)o.pupil_grid.ny) *
+                o.pupil_grid.step_m;
+    }
+    sw_check_within(call, "the pupil's width in metres", width, 1e-4, 1e4);
+    SW_WITHIN(call, o.lenslets, 1, 1024);
+    SW_WITHIN(call, o.pixels_per_lenslet, 2, 256);
+    sw_check_within(call, "lenslets times pixels_per_lenslet",
+                    (double)(o.lenslets * o.pixels_per_lenslet), 2, 16000);
+    SW_WITHIN(call, o.min_lit_fraction, 0, 1);
+    SW_WITHIN(call, o.sensor_wavelength_m, 1e-8, 1e-2);
+    SW_WITHIN(call, o.science_wavelength_m, 1e-8, 1e-2);
+    SW_WITHIN(call, o.coupling, 0.01, 0.9);
+    SW_POSITIVE(call, o.rate_hz);
+    SW_WITHIN(call, o.gain, 0, DBL_MAX);
+    SW_WITHIN(call, o.delay_frames, 1, 100);
+    if (o.delay_frames != floor(o.delay_frames))
+        sw_fail(call, SW_EINVAL,
+                "delay_frames is %g; it must be a whole number",
+                o.delay_frames);
+    SW_WITHIN(call, o.svd_cut, 0, 1);
+    double limit = 2 * sin(SW_PI / (4 * o.delay_frames - 2));
+    if (o.gain >= limit * (1 - 1e-12))
+        sw_fail(
+            call, SW_EDIVERGED,
+            "the loop diverges: the gain is %g, and with a delay of %g frames it must be below %.4g",
+            o.gain, o.delay_frames, limit);
+    sw_check_turbulence(call, o.turbulence);
+    const sw_layer usual = sw_layer_defaults();
+    bool given = o.layers || o.layer_count;
+    o.layer_count = given ? o.layer_count : 1;
+    sw_read_layers(call, o.layer_count, given ? o.layers : &usual,
+                   system->layers);
+    o.layers = system->layers;
+
+    size_t side = o.lenslets * o.pixels_per_lenslet;
+    system->o = o;
+    system->array = (sw_lenslet_array){o.lenslets, o.pixels_per_lenslet};
+    system->grid = (sw_grid){side, side, width / (double)side};
+    system->pitch_m = width / (double)o.lenslets;
+}
+
+double sw_calibration_bytes(double slopes, double actuators)
+{
+    return 24 * slopes * actuators + 40 * actuators * actuators;
+}
+
+size_t sw_most_frames(sw_grid grid)
+{
+    size_t frames = ((size_t)1 << 26) / (grid.nx * grid.ny);
+    return frames < 4 ? 4 : sw_min_size(frames, 32);
+}
+
+sw_status sw_ao_memory(sw_context *ctx, const sw_ao_options *options,
+                       size_t *bytes)
+{
+    sw_call call = sw_begin(ctx);
+    sw_system s;
+    SW_GIVEN(&call, bytes);
+    sw_read_system(&call, options, &s);
+    if (!sw_ok(&call))
+        return sw_end(&call);
+    double n = (double)s.o.lenslets, pixels = pow((double)s.grid.nx + 16, 2);
+    double valid = (s.o.pupil == SW_PUPIL_GMT ? 0.58 : SW_PI / 4) * n * n;
+    double each =
+        60 + 4 * (double)sw_most_frames(s.grid); /* pupils and frames */
+    each += 64 + 16 * (double)s.o.layer_count;   /* tiles */
+    each += s.o.image_every ? 200 : 0;           /* two imagers */
+    double total =
+        each * pixels + sw_calibration_bytes(2 * valid, valid + 5 * n);
+    for (size_t k = 0; k < s.o.layer_count; k++)
+        if (s.layers[k].screen)
+            total += 4 * (double)(s.layers[k].screen_grid.nx *
+                                  s.layers[k].screen_grid.ny);
+    *bytes = (size_t)total;
+    return sw_end(&call);
+}

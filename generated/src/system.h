@@ -1,0 +1,20 @@
+/* Tangled from noweb/3-telescope/system.nw; edit that file. */
+#pragma once
+#include "skyweave/lenslets.h"
+#include "skyweave/system.h"
+#include "src/atmosphere.h"
+
+typedef struct {
+    sw_ao_options o; /* its layers are those below */
+    sw_layer layers[SW_MAX_LAYERS];
+    sw_lenslet_array array;
+    sw_grid grid;
+    double pitch_m;
+} sw_system;
+
+SW_SHARED void sw_read_system(sw_call *call, const sw_ao_options *options,
+                              sw_system *system);
+
+/* The memory that calibration needs, and the frames that are worked at once. */
+SW_SHARED double sw_calibration_bytes(double slopes, double actuators);
+SW_SHARED size_t sw_most_frames(sw_grid grid);

@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# setup.sh [TARGET...]: install the Debian or Ubuntu packages that these make
+# targets need and the machine lacks. With no target, those of all targets.
+set -euo pipefail
+
+packages=(gcc g++ make pkg-config libopenblas-openmp-dev liblapacke-dev libfftw3-dev
+    libcfitsio-dev libyaml-dev libjson-c-dev)
+targets=" ${*:-demo check weave lint} "
+wants() { [[ $targets =~ \ ($1)\  ]]; }
+command -v gnuplot >/dev/null || ! wants 'demo|check|test|sanitize|weave' ||
+    packages+=(gnuplot-nox fonts-dejavu-core)
+! wants 'check|test|sanitize|programs|lint' || packages+=(libcunit1-dev python3)
+! wants 'tangle|weave|format' || packages+=(noweb)
+! wants weave || packages+=(latexmk texlive-latex-recommended texlive-fonts-recommended
+    texlive-pictures)
+! wants 'lint|format' || packages+=(clang-format clang-tidy libomp-dev cppcheck python3-venv)
+
+if ! command -v apt-get >/dev/null; then
+    for library in openblas lapacke fftw3 fftw3f cfitsio yaml-0.1 json-c cunit; do
+        pkg-config --exists "$library" 2>/dev/null || echo "setup: missing library $library"
+    done
+    for program in cc pkg-config python3 gnuplot notangle latexmk; do
+        command -v "$program" >/dev/null || echo "setup: missing program $program"
+    done
+    echo "setup: no apt-get here, so nothing was installed. Debian's names are: ${packages[*]}"
+    exit 0
+fi
+
+missing=()
+for package in "${packages[@]}"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+        missing+=("$package")
+done
+((${#missing[@]})) || exit 0
+
+echo "setup: installing ${missing[*]}"
+as_root=(env DEBIAN_FRONTEND=noninteractive)
+((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
