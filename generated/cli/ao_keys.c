@@ -1,0 +1,239 @@
+/* Tangled from noweb/7-programs/ao_keys.nw; edit that file. */
+#include "cli/ao_keys.h"
+#include <ctype.h>
+#include <strings.h>
+
+static void set_layer_count(ao_config *c, size_t count)
+{
+    for (size_t k = c->o.layer_count; k < count; k++) {
+        layer_config *l = &c->layers[k];
+        *l = (layer_config){sw_layer_defaults(), 0, NAN, .unit_m = NAN};
+        const setting keys[9] = {
+            {"fraction", NUMBER, &l->layer.fraction, "", "of the turbulence", 0,
+             .high = 1},
+            {"height_m", NUMBER, &l->layer.height_m, "", "", -1e3, .high = 1e5},
+            {"wind_m_s", NUMBER, &l->layer.wind_m_s, "", "", 0, .high = 1e4},
+            {"direction_deg", NUMBER, &l->direction_deg, "",
+             "of travel, from +x towards +y", -DBL_MAX, .high = DBL_MAX},
+            {"screen", TEXT, &l->file, "",
+             .help = "a FITS file, instead of drawing the layer"},
+            {"periodic", FLAG, &l->layer.periodic, "",
+             .help = "whether that screen may repeat"},
+            {"pixel_scale_m", NUMBER, &l->pixel_scale_m, "",
+             "overrides the screen's header", ABOVE_ZERO, .high = 1e4},
+            {"unit_m", NUMBER, &l->unit_m, "",
+             "optical path of a value of 1; likewise", ABOVE_ZERO, .high = 1}};
+        memcpy(l->keys, keys, sizeof keys);
+        for (setting *s = l->keys; s->name; s++)
+            s->name = format("atmosphere.layers.%zu.%s", k, s->name);
+    }
+    c->o.layer_count = count;
+}
+
+ao_config *default_config(void)
+{
+    ao_config *c = lasting(1, sizeof *c);
+    sw_ao_options *o = &c->o;
+    *o = sw_ao_defaults();
+    c->pupil = "gmt";
+    c->phasing = o->phasing;
+    c->diameter_m = c->obscuration = c->pixel_scale_m = NAN;
+    c->frames = 1000;
+    const setting keys[] = {
+        {"telescope.pupil", TEXT, &c->pupil, "",
+         .help = "gmt, circle or a FITS file"},
+        {"telescope.phasing", CHOICE, &c->phasing, "none|ideal",
+         .help = "or none; for the GMT's segments"},
+        {"telescope.diameter_m", NUMBER, &c->diameter_m, "",
+         "of a circle (8), or the width of a FITS image", ABOVE_ZERO,
+         .high = 1e4},
+        {"telescope.obscuration", NUMBER, &c->obscuration, "",
+         "of a circle, as a ratio (0)", 0, .high = 1},
+        {"telescope.pixel_scale_m", NUMBER, &c->pixel_scale_m, "",
+         "of a FITS image, overriding its header", ABOVE_ZERO, .high = 1e4},
+        {"atmosphere.r0_m", NUMBER, &o->turbulence.r0_m, "", "at 500 nm",
+         ABOVE_ZERO, .high = DBL_MAX},
+        {"atmosphere.outer_scale_m", NUMBER, &o->turbulence.outer_scale_m, "",
+         "may be inf", ABOVE_ZERO, .high = INFINITY},
+        {"sensor.model", CHOICE, &c->model, "geometric", .help = ""},
+        {"sensor.lenslets", WHOLE, &o->lenslets, "", "across the pupil", 1,
+         .high = 1024},
+        {"sensor.pixels_per_lenslet", WHOLE, &o->pixels_per_lenslet, "", "", 2,
+         .high = 256},
+        {"sensor.min_lit_fraction", NUMBER, &o->min_lit_fraction, "",
+         "of a valid lenslet", 0, .high = 1},
+        {"sensor.wavelength_m", NUMBER, &o->sensor_wavelength_m, "", "", 1e-8,
+         .high = 1e-2},
+        {"mirror.coupling", NUMBER, &o->coupling, "",
+         "between neighbouring actuators", 0.01, .high = 0.9},
+        {"loop.rate_hz", NUMBER, &o->rate_hz, "", "", ABOVE_ZERO,
+         .high = DBL_MAX},
+        {"loop.gain", NUMBER, &o->gain, "", "", 0, .high = DBL_MAX},
+        {"loop.delay_frames", NUMBER, &o->delay_frames, "", "", 1, .high = 100},
+        {"loop.svd_cut", NUMBER, &o->svd_cut, "",
+         "relative to the largest singular value", 0, .high = 1},
+        {"loop.settle_frames", WHOLE, &o->settle_frames, "",
+         "run first, and not averaged", 0, .high = 1e12},
+        {"loop.frames", WHOLE, &c->frames, "", "run next, and averaged", 1,
+         .high = 1e12},
+        {"science.wavelength_m", NUMBER, &o->science_wavelength_m, "", "", 1e-8,
+         .high = 1e-2},
+        {"science.image_every", WHOLE, &o->image_every, "",
+         "frames; 0 for no images", 0, .high = 1e12},
+        {0}};
+    _Static_assert(sizeof keys <= sizeof c->keys, "room for the keys");
+    memcpy(c->keys, keys, sizeof keys);
+    set_layer_count(c, 1);
+    return c;
+}
+
+/* Whether a key is only the name of a section, with nothing in it. */
+static bool is_empty_section(setting *const *tables, const parameter *p)
+{
+    size_t n = strlen(p->key);
+    for (; *tables && p->text && !*p->text; tables++)
+        for (const setting *s = *tables; s->name; s++)
+            if (strncmp(s->name, p->key, n) == 0 && s->name[n] == '.')
+                return true;
+    return false;
+}
+
+void take_key(void *config, const parameter *p)
+{
+    ao_config *c = config;
+    size_t k = 0;
+    if (strncmp(p->key, "atmosphere.layers", 17) == 0) {
+        const char *rest = p->key + 17;
+        if (!*rest && !p->text && p->items >= 1 && p->items <= SW_MAX_LAYERS) {
+            c->o.layer_count = 0;
+            set_layer_count(c, p->items);
+            return;
+        }
+        if (!*rest || (*rest == '.' && !isdigit((unsigned char)rest[1])))
+            die(WRONG_CALL,
+                "%satmosphere.layers must be a list of 1 to %d layers; a key of the first is atmosphere.layers.0.wind_m_s",
+                p->where, SW_MAX_LAYERS);
+        k = *rest == '.' ? strtoul(rest + 1, NULL, 10) : 0;
+        if (k > c->o.layer_count || k >= SW_MAX_LAYERS)
+            die(WRONG_CALL, "%s%s: the layers so far are numbered 0 to %zu",
+                p->where, p->key, c->o.layer_count - 1);
+        if (k == c->o.layer_count)
+            set_layer_count(c, k + 1);
+    }
+    setting *tables[] = {c->keys, c->layers[k].keys, NULL};
+    if (is_empty_section(tables, p))
+        return;
+    setting *s = find_setting(tables, p->key, p->where);
+    if (!p->text || !*p->text)
+        die(WRONG_CALL, "%s%s needs %s", p->where, p->key,
+            p->text ? "a value" : "one value, not a list");
+    bool named = s->value == &c->pupil && (!strcasecmp(p->text, "gmt") ||
+                                           !strcasecmp(p->text, "circle"));
+    bool relative = s->kind == TEXT && !named && p->text[0] != '/';
+    assign(s, relative ? format("%s%s", p->folder, p->text) : p->text,
+           p->where);
+}
+
+void settle_config(ao_config *c, job *j)
+{
+    sw_ao_options *o = &c->o;
+    o->pupil = !strcasecmp(c->pupil, "gmt")      ? SW_PUPIL_GMT
+               : !strcasecmp(c->pupil, "circle") ? SW_PUPIL_DISC
+                                                 : SW_PUPIL_IMAGE;
+    if (o->pupil == SW_PUPIL_GMT && !isnan(c->diameter_m))
+        die(WRONG_CALL,
+            "telescope.diameter_m is given, but the pupil is gmt; set telescope.pupil to circle");
+    if (o->pupil != SW_PUPIL_DISC && !isnan(c->obscuration))
+        die(WRONG_CALL,
+            "telescope.obscuration applies only if telescope.pupil is circle");
+    if (!isnan(c->pixel_scale_m) &&
+        (o->pupil != SW_PUPIL_IMAGE || !isnan(c->diameter_m)))
+        die(WRONG_CALL,
+            "telescope.pixel_scale_m applies only to a FITS pupil that is given no diameter_m");
+    if (o->pupil == SW_PUPIL_IMAGE && !strpbrk(c->pupil, "./") &&
+        access(c->pupil, F_OK))
+        die(WRONG_CALL,
+            "telescope.pupil is \"%s\"; it must be gmt, circle or a FITS file",
+            c->pupil);
+    if (o->pupil == SW_PUPIL_DISC) {
+        o->diameter_m = c->diameter_m =
+            isnan(c->diameter_m) ? o->diameter_m : c->diameter_m;
+        o->obscuration = c->obscuration =
+            isnan(c->obscuration) ? 0 : c->obscuration;
+    }
+    o->phasing = (sw_phasing)c->phasing;
+    o->seed = j->seed;
+    record(j, c->keys);
+    for (size_t k = 0; k < o->layer_count; k++) {
+        const layer_config *l = &c->layers[k];
+        if (!l->file && (!isnan(l->pixel_scale_m) || !isnan(l->unit_m)))
+            die(WRONG_CALL,
+                "atmosphere.layers.%zu has pixel_scale_m or unit_m, but no screen",
+                k);
+        record(j, l->keys);
+    }
+}
+
+void load_config(ao_config *c, job *j)
+{
+    if (c->o.pupil == SW_PUPIL_IMAGE) {
+        c->image = read_pupil(j, c->pupil, c->pixel_scale_m, c->diameter_m);
+        c->o.pupil_image = c->image.values;
+        c->o.pupil_grid = c->image.grid;
+    }
+    sw_layer *layers = lasting(c->o.layer_count, sizeof *layers);
+    for (size_t k = 0; k < c->o.layer_count; k++) {
+        layer_config *l = &c->layers[k];
+        if (l->file)
+            must(j,
+                 sw_fits_read_screen(j->ctx, l->file, fmax(l->pixel_scale_m, 0),
+                                     fmax(l->unit_m, 0), &l->image));
+        layers[k] = l->layer;
+        layers[k].direction = sw_from_degrees(l->direction_deg);
+        layers[k].screen = l->image.values;
+        layers[k].screen_grid = l->image.grid;
+    }
+    c->o.layers = layers;
+}
+
+void free_config(ao_config *c)
+{
+    sw_image_free(&c->image);
+    for (size_t k = 0; k < c->o.layer_count; k++)
+        sw_image_free(&c->layers[k].image);
+}
+
+static void print_key(const char *indent, const setting *s)
+{
+    json_object *value = setting_json(s);
+    const char *text = value ? json_object_get_string(value) : "";
+    if (value && s->kind == TEXT && strcasecmp(text, "gmt") != 0 &&
+        strcasecmp(text, "circle") != 0) {
+        char *path = realpath(text, NULL);
+        if (path)
+            json_object_set_string(value, path);
+        free(path);
+        text = json_object_to_json_string_ext(value,
+                                              JSON_C_TO_STRING_NOSLASHESCAPE);
+    }
+    const char *line = format("%s%s%s: %s", indent, value ? "" : "# ",
+                              strrchr(s->name, '.') + 1, text);
+    puts(*s->help ? format("%-27s # %s", line, s->help) : line);
+    json_object_put(value);
+}
+
+void print_config(const ao_config *c)
+{
+    for (const setting *s = c->keys; s->name; s++) {
+        int n = (int)strcspn(s->name, ".");
+        if (s == c->keys || strncmp(s->name, s[-1].name, (size_t)n + 1) != 0)
+            printf("%.*s:\n", n, s->name);
+        print_key("  ", s);
+        if (s->value != &c->o.turbulence.outer_scale_m)
+            continue;
+        puts("  layers:");
+        for (size_t k = 0; k < c->o.layer_count; k++)
+            for (const setting *t = c->layers[k].keys; t->name; t++)
+                print_key(t == c->layers[k].keys ? "    - " : "      ", t);
+    }
+}

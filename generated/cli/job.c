@@ -1,0 +1,211 @@
+/* Tangled from noweb/7-programs/job.nw; edit that file. */
+#include "cli/job.h"
+#include "cli/plots.h"
+#include <omp.h>
+#include <stdarg.h>
+#include <sys/stat.h>
+
+void warn(const char *text)
+{
+    fprintf(stderr, "skyweave: warning: %s\n", text);
+}
+
+static void hear(void *user, sw_log_level level, const char *text)
+{
+    job *j = user;
+    if (level == SW_LOG_WARNING)
+        warn(text);
+    else if (strncmp(text, "using the CPU: ", 15) == 0)
+        j->why_cpu = format(" (%s)", text + 15);
+}
+
+static bool show_progress(void *user, const char *task, double fraction)
+{
+    job *j = user;
+    if (fraction >= 1) {
+        fputs("\r\033[K", stderr);
+    } else if (omp_get_wtime() > j->shown_s + 0.1) {
+        j->shown_s = omp_get_wtime();
+        fprintf(stderr, "\r[%-30.*s] %3.0f %% of %s", (int)(30 * fraction),
+                "##############################", 100 * fraction, task);
+    }
+    return true;
+}
+
+void read_arguments(job *j, setting *options, char **argv)
+{
+    bool help = false, only_operands = false;
+    setting common[] = {
+        {"--device", TEXT, &j->device, "auto|cpu|cuda[:N]",
+         .help = "where to compute"},
+        {"--threads", WHOLE, &j->threads, "N", "CPU threads; 0 for all", 0,
+         .high = 4096},
+        {"--seed", WHOLE, &j->seed, "N", "of the random numbers", 0,
+         .high = 9.2e18},
+        {"-o", TEXT, &j->output, "FILE.fits|.csv", .help = "write the results"},
+        {"--plot", TEXT, &j->plot, "FILE.png|.svg|.pdf",
+         .help = "draw them, with gnuplot"},
+        {"--force", FLAG, &j->force, "",
+         .help = "replace those files if they exist"},
+        {"--json", FLAG, &j->json, "",
+         .help = "print one JSON object, not a summary"},
+        {"--quiet", FLAG, &j->quiet, "",
+         .help = "no summary and no progress bar"},
+        {"--help", FLAG, &help, "", .help = "this page"},
+        {0}};
+    setting *tables[] = {options, common, NULL};
+    for (; *argv && !help; argv++) {
+        const char *word = *argv;
+        if (!only_operands && strcmp(word, "--") == 0) {
+            only_operands = true;
+        } else if (!only_operands && word[0] == '-' && word[1]) {
+            int length = (int)strcspn(word, "=");
+            const char *name =
+                strcmp(word, "-h") ? format("%.*s", length, word) : "--help";
+            setting *s = find_setting(tables, name, "");
+            const char *text = word[length]      ? word + length + 1
+                               : s->kind == FLAG ? "true"
+                                                 : *++argv;
+            if (!text)
+                die(WRONG_CALL, "%s needs a value: %s", s->name, s->form);
+            assign(s, text, "");
+        } else if (j->operand || !*j->command->operand) {
+            die(WRONG_CALL, "unexpected \"%s\"; see skyweave %s --help", word,
+                j->command->name);
+        } else {
+            j->operand = word;
+        }
+    }
+    if (help) {
+        printf("Usage: skyweave %s [options] %s\n%s.\n", j->command->name,
+               j->command->operand, j->command->purpose);
+        for (setting **table = tables; *table; table++)
+            for (const setting *s = *table; s->name; s++)
+                printf("%s  %-28s %s\n", s == *table ? "\n" : "",
+                       format("%s %s", s->name, s->form), s->help);
+        if (j->command->more_help)
+            j->command->more_help();
+        printf("\nExample:\n  %s\n", j->command->example);
+        end_program();
+        _Exit(0);
+    }
+}
+
+static void refuse_to_replace(const job *j, const char *path)
+{
+    struct stat about;
+    if (lstat(path, &about) == 0 && (!j->force || S_ISDIR(about.st_mode)))
+        die(WRONG_CALL,
+            S_ISDIR(about.st_mode) ? "%s is a folder"
+                                   : "%s exists; add --force to replace it",
+            path);
+}
+
+static void claim(const job *j, sw_draft *draft, const char *path)
+{
+    refuse_to_replace(j, path);
+    if (!sw_draft_open(draft, path))
+        die(FAILED_JOB, "cannot write %s: %s", path, strerror(errno));
+}
+
+static void connect_to(job *j, const char *device, size_t bytes)
+{
+    sw_context_options o = {
+        sizeof o,   device,
+        j->threads, bytes,
+        hear,       !j->quiet && isatty(STDERR_FILENO) ? show_progress : NULL,
+        j};
+    sw_context_destroy(j->ctx);
+    must(j, sw_context_create(&o, &j->ctx));
+}
+
+void start_on_cpu(job *j)
+{
+    connect_to(j, "cpu", 0);
+}
+
+void start(job *j, size_t bytes)
+{
+    if (j->output && !ends_with(j->output, ".fits") &&
+        !ends_with(j->output, ".csv"))
+        die(WRONG_CALL, "-o %s must end in .fits or .csv", j->output);
+    if (j->output)
+        claim(j, &output_draft, j->output);
+    if (j->plot) {
+        check_plot(j->plot);
+        claim(j, &plot_draft, j->plot);
+    }
+    connect_to(j, j->device, bytes);
+    json_object_object_add(j->results, "device",
+                           json_object_new_string(sw_context_device(j->ctx)));
+    j->shown_s = omp_get_wtime() + 0.5;
+}
+
+void must(job *j, sw_status status)
+{
+    if (status != SW_OK)
+        die(status == SW_EINVAL ? WRONG_CALL : FAILED_JOB, "%s",
+            j->ctx ? sw_message(j->ctx) : sw_status_text(status));
+}
+
+void record(job *j, const setting *table)
+{
+    for (const setting *s = table; s->name; s++) {
+        json_object *value = setting_json(s);
+        if (value)
+            json_object_object_add(j->parameters,
+                                   s->name + strspn(s->name, "-"), value);
+    }
+}
+
+void result(job *j, const char *key, double value)
+{
+    json_object_object_add(j->results, key, number_json(value));
+}
+
+void say(job *j, const char *label, const char *text, ...)
+{
+    char line[PATH_MAX + 256];
+    va_list values;
+    va_start(values, text);
+    vsnprintf(line, sizeof line, text, values);
+    va_end(values);
+    j->summary = format("%s%-14s%s\n", j->summary, label, line);
+}
+
+void run_job(const command *c, char **argv)
+{
+    job j = {c,
+             .seed = 1,
+             .results = json_object_new_object(),
+             .parameters = json_object_new_object(),
+             .summary = "",
+             .why_cpu = ""};
+    c->run(&j, argv);
+    if (j.ctx)
+        say(&j, "device", "%s%s", sw_context_device(j.ctx), j.why_cpu);
+    sw_draft *drafts[] = {&output_draft, &plot_draft};
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t k = 0; k < 2; k++) {
+            if (!drafts[k]->name[0])
+                continue;
+            refuse_to_replace(&j, drafts[k]->path);
+            if (!(pass ? sw_draft_publish : sw_draft_close)(drafts[k]))
+                die(FAILED_JOB, "cannot write %s: %s", drafts[k]->path,
+                    strerror(errno));
+            if (pass)
+                say(&j, "wrote", "%s", drafts[k]->path);
+        }
+    json_object_object_add(j.results, "version",
+                           json_object_new_string(sw_version()));
+    json_object_object_add(j.results, "seed", json_object_new_uint64(j.seed));
+    json_object_object_add(j.results, "parameters", j.parameters);
+    if (j.json)
+        puts(json_object_to_json_string_ext(
+            j.results, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
+                           JSON_C_TO_STRING_NOSLASHESCAPE));
+    else if (!j.quiet)
+        fputs(j.summary, stdout);
+    json_object_put(j.results);
+    sw_context_destroy(j.ctx);
+}

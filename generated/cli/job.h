@@ -1,0 +1,40 @@
+/* Tangled from noweb/7-programs/job.nw; edit that file. */
+#pragma once
+#include "cli/settings.h"
+
+typedef struct job job;
+
+typedef struct {
+    const char *name, *operand, *purpose, *example;
+    void (*run)(job *j, char **argv);
+    void (*more_help)(void);
+} command;
+
+struct job {
+    const command *command;
+    const char *operand, *device, *output, *plot;
+    size_t threads, seed;
+    bool force, json, quiet;
+    sw_context *ctx;
+    json_object *results, *parameters;
+    const char *summary, *why_cpu;
+    double shown_s; /* when the progress bar was last drawn */
+};
+
+void read_arguments(job *j, setting *options, char **argv);
+
+/* Notes a table's values, for the JSON object and the headers of files. */
+void record(job *j, const setting *table);
+
+/* Gives j->ctx on the CPU, for reading files; then on the processor asked for. */
+void start_on_cpu(job *j);
+void start(job *j, size_t bytes);
+void must(job *j, sw_status status);
+
+void result(job *j, const char *key, double value);
+void say(job *j, const char *label, const char *text, ...)
+    __attribute__((format(printf, 3, 4)));
+void warn(const char *text);
+
+/* Runs a command from its arguments to its summary. */
+void run_job(const command *c, char **argv);

@@ -1,0 +1,147 @@
+/* Tangled from noweb/7-programs/plots.nw; edit that file. */
+#include "cli/plots.h"
+#include <spawn.h>
+#include <sys/wait.h>
+
+extern char **environ;
+
+static const char *quoted(const char *text)
+{
+    char *result = lasting(strlen(text) + 2, 2), *end = result;
+    *end++ = '\'';
+    for (; *text; text++) {
+        if (*text == '\'')
+            *end++ = '\'';
+        *end++ = (char)((unsigned char)*text < ' ' ? ' ' : *text);
+    }
+    *end = '\'';
+    return result;
+}
+
+static void run_gnuplot(FILE *script, FILE *picture)
+{
+    FILE *log = tmpfile();
+    if (!script || !log || fflush(script) || ferror(script))
+        die(FAILED_JOB, "cannot write a temporary file: %s", strerror(errno));
+    rewind(script);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, fileno(script), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(picture ? picture : log),
+                                     STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(log), STDERR_FILENO);
+    pid_t child;
+    char *argv[] = {"gnuplot", "-d", NULL};
+    int status = posix_spawnp(&child, argv[0], &actions, NULL, argv, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (status)
+        die(FAILED_JOB, "--plot needs gnuplot, which cannot be run: %s",
+            strerror(status));
+    if (waitpid(child, &status, 0) < 0 || status) {
+        char said[400] = "";
+        rewind(log);
+        said[fread(said, 1, sizeof said - 1, log)] = '\0';
+        die(FAILED_JOB, "gnuplot failed: %s", said);
+    }
+    fclose(log);
+    fclose(script);
+}
+
+void check_plot(const char *path)
+{
+    if (!ends_with(path, ".png") && !ends_with(path, ".svg") &&
+        !ends_with(path, ".pdf"))
+        die(WRONG_CALL, "--plot %s must end in .png, .svg or .pdf", path);
+    run_gnuplot(tmpfile(), NULL);
+}
+
+FILE *begin_plot(int rows, int columns)
+{
+    FILE *script = tmpfile();
+    if (!script)
+        die(FAILED_JOB, "cannot write a temporary file: %s", strerror(errno));
+    int width = 480 * columns, height = 400 * rows;
+    if (ends_with(plot_draft.path, ".pdf"))
+        fprintf(script, "set terminal pdfcairo size %gin,%gin font ',13'",
+                width / 120.0, height / 120.0);
+    else if (ends_with(plot_draft.path, ".svg"))
+        fprintf(script, "set terminal svg size %d,%d background 'white'", width,
+                height);
+    else
+        fprintf(script, "set terminal pngcairo size %d,%d font ',11'", width,
+                height);
+    fprintf(script,
+            " noenhanced\nset encoding utf8\nset multiplot layout %d,%d\n",
+            rows, columns);
+    return script;
+}
+
+void end_plot(FILE *script)
+{
+    fputs("unset multiplot\n", script);
+    run_gnuplot(script, plot_draft.file);
+}
+
+static void begin_panel(FILE *script, const char *title, const char *x_label,
+                        const char *y_label)
+{
+    fprintf(
+        script,
+        "unset key; unset grid; unset label; unset logscale; set autoscale; set size noratio; set xtics auto\n");
+    fprintf(script, "set title %s\nset xlabel %s\nset ylabel %s\n",
+            quoted(title), quoted(x_label), quoted(y_label));
+}
+
+void plot_image(FILE *script, image_panel p)
+{
+    begin_panel(script, p.title, format("x (%s)", p.axes),
+                format("y (%s)", p.axes));
+    fprintf(script, "set cblabel %s\nset cbrange [%g:%g]\n", quoted(p.bar),
+            p.low, p.high);
+    fputs(
+        p.colours == SIGNED
+            ? "set palette defined (0 '#1b4f9c', 1 '#f4f4f4', 2 '#b3261e')\n"
+            : "set palette defined (0 'black', 1 '#4b1d74', 2 '#c23b4e', 3 '#f7a12e', 4 '#fffbd6')\n",
+        script);
+    fputs(p.colours == LOGARITHMIC ? "set logscale cb; set format cb '%.0e'\n"
+                                   : "set format cb '%g'\n",
+          script);
+    size_t wide = p.nx - 2 * p.border, high = p.ny - 2 * p.border;
+    size_t skip = (wide > high ? wide : high) / 1024 + 1;
+    size_t nx = (wide + skip - 1) / skip, ny = (high + skip - 1) / skip;
+    double step = p.step * (double)skip;
+    double x0 =
+        p.step * ((double)p.border -
+                  (isnan(p.centre) ? 0.5 * (double)(p.nx - 1) : p.centre));
+    double y0 =
+        p.step * ((double)p.border -
+                  (isnan(p.centre) ? 0.5 * (double)(p.ny - 1) : p.centre));
+    fprintf(script, "set size ratio -1\nplot [%g:%g] [%g:%g] ", x0 - step / 2,
+            x0 + step * ((double)nx - 0.5), y0 - step / 2,
+            y0 + step * ((double)ny - 0.5));
+    fprintf(
+        script,
+        "'-' binary array=(%zu,%zu) dx=%.9g dy=%.9g origin=(%.9g,%.9g) format='%%float' with image\n",
+        nx, ny, step, step, x0, y0);
+    for (size_t k = 0; k < nx * ny; k++) {
+        size_t i = (p.border + k / nx * skip) * p.nx + p.border + k % nx * skip;
+        float value = p.shown && p.shown[i] == 0
+                          ? NAN
+                          : (float)fmax(p.scale * p.values[i], p.low);
+        fwrite(&value, sizeof value, 1, script);
+    }
+    fputc('\n', script);
+}
+
+void plot_curve(FILE *script, curve_panel p)
+{
+    begin_panel(script, p.title, p.x_label, p.y_label);
+    fprintf(
+        script,
+        "set grid; set autoscale xfix; set style data lines; set boxwidth 0.6\n%s\n",
+        p.extra ? p.extra : "");
+    fputs("plot '-' linewidth 1.5 linecolor '#1b4f9c'\n", script);
+    for (size_t i = 0; i < p.n; i += p.n / 20000 + 1)
+        fprintf(script, "%.9g %.9g\n", p.x[i], p.y_scale * p.y[i]);
+    fputs("e\n", script);
+}

@@ -1,0 +1,35 @@
+/* Tangled from noweb/7-programs/plots.nw; edit that file. */
+#pragma once
+#include "cli/program.h"
+
+typedef struct {
+    const char *title, *axes, *bar; /* labels, with their units */
+    const float *values;
+    size_t nx, ny, border; /* border pixels are left off each side */
+    double step, centre;   /* as in a product_image */
+    double scale;          /* multiplies the values */
+    double low, high;      /* of the colours, after scaling */
+    enum {
+        LINEAR,
+        SIGNED,
+        LOGARITHMIC
+    } colours;
+    const float *shown; /* if not NULL, pixels are blank where this is 0 */
+} image_panel;
+
+typedef struct {
+    const char *title, *x_label, *y_label;
+    size_t n;
+    const double *x, *y;
+    double y_scale;
+    const char *extra; /* gnuplot commands of our own, or NULL */
+} curve_panel;
+
+/* Dies unless the name has a known ending and gnuplot can be run. */
+void check_plot(const char *path);
+
+/* A script that fills plot_draft with rows of panels. */
+FILE *begin_plot(int rows, int columns);
+void plot_image(FILE *script, image_panel p);
+void plot_curve(FILE *script, curve_panel p);
+void end_plot(FILE *script);

@@ -1,0 +1,140 @@
+/* Tangled from noweb/7-programs/products.nw; edit that file. */
+#include "cli/products.h"
+#include <ctype.h>
+#include <fitsio.h>
+
+static const char *printable(const char *text)
+{
+    char *result = lasting(strlen(text) + 1, 4), *end = result;
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        end += snprintf(
+            end, 5, *c < ' ' || *c > '~' || *c == '\\' ? "\\x%02x" : "%c", *c);
+    return result;
+}
+
+static void write_csv(const job *j, const product *p, FILE *file)
+{
+    fprintf(file, "# skyweave %s %s\n# seed: %zu\n# device: %s\n", sw_version(),
+            j->command->name, j->seed, sw_context_device(j->ctx));
+    json_object_iter entry;
+    json_object_object_foreachC(j->parameters, entry)
+    {
+        fprintf(file, "# %s: %s\n", entry.key,
+                printable(json_object_get_string(entry.val)));
+    }
+    for (const product_column *c = p->columns; c->name; c++)
+        if (*c->unit)
+            fprintf(file, "# unit of %s: %s\n", c->name, c->unit);
+    for (const product_column *c = p->columns; c->name; c++)
+        fprintf(file, "%s%c", c->name, c[1].name ? ',' : '\n');
+    for (size_t i = 0; i < p->rows; i++)
+        for (const product_column *c = p->columns; c->name; c++) {
+            json_object *x = number_json(c->values[i]);
+            fprintf(file, "%s%c", x ? json_object_get_string(x) : "",
+                    c[1].name ? ',' : '\n');
+            json_object_put(x);
+        }
+}
+
+static void write_cards(const job *j, fitsfile *f, int *status)
+{
+    fits_write_key_str(f, "CREATOR", format("skyweave %s", sw_version()), NULL,
+                       status);
+    fits_write_key_str(f, "COMMAND", j->command->name, NULL, status);
+    fits_write_key_lng(f, "SEED", (LONGLONG)j->seed, NULL, status);
+    fits_write_key_str(f, "DEVICE", sw_context_device(j->ctx), NULL, status);
+    fits_write_key_longwarn(f, status);
+    json_object_iter entry;
+    json_object_object_foreachC(j->parameters, entry)
+    {
+        char *key = format("HIERARCH %s", entry.key);
+        for (char *c = key; *c; c++)
+            *c = (char)(*c == '.' ? ' ' : toupper((unsigned char)*c));
+        const char *text = json_object_get_string(entry.val);
+        if (json_object_is_type(entry.val, json_type_string))
+            fits_write_key_longstr(f, key, printable(text), NULL, status);
+        else if (json_object_is_type(entry.val, json_type_boolean))
+            fits_write_key_log(f, key, json_object_get_boolean(entry.val), NULL,
+                               status);
+        else if (json_object_is_type(entry.val, json_type_int))
+            fits_write_key_lng(f, key, json_object_get_int64(entry.val), NULL,
+                               status);
+        else
+            fits_write_key_dbl(f, key, json_object_get_double(entry.val),
+                               strlen(text) > 16 ? -17 : -15, NULL, status);
+    }
+}
+
+static void write_image(fitsfile *f, const product_image *m, int *status)
+{
+    long size[2] = {(long)m->nx, (long)m->ny};
+    fits_create_img(f, FLOAT_IMG, 2, size, status);
+    fits_write_key_str(f, "EXTNAME", m->name, NULL, status);
+    if (*m->unit)
+        fits_write_key_str(f, "BUNIT", m->unit, NULL, status);
+    for (int k = 1; k <= 2; k++) {
+        double centre =
+            isnan(m->centre) ? 0.5 * (double)(size[k - 1] - 1) : m->centre;
+        fits_write_key_str(f, format("CTYPE%d", k), k == 1 ? "X" : "Y", NULL,
+                           status);
+        fits_write_key_str(f, format("CUNIT%d", k), m->step_unit, NULL, status);
+        fits_write_key_dbl(f, format("CRPIX%d", k), centre + 1, -15, NULL,
+                           status);
+        fits_write_key_dbl(f, format("CRVAL%d", k), 0, -15, NULL, status);
+        fits_write_key_dbl(f, format("CDELT%d", k), m->step, -17, NULL, status);
+    }
+    fits_write_img(f, TFLOAT, 1, size[0] * size[1], (float *)m->values, status);
+}
+
+static void write_table(fitsfile *f, const product *p, int *status)
+{
+    char *names[8], *forms[8], *units[8];
+    int count = 0;
+    for (const product_column *c = p->columns; c->name; c++, count++) {
+        names[count] = (char *)c->name;
+        forms[count] = "D";
+        units[count] = (char *)c->unit;
+    }
+    fits_create_tbl(f, BINARY_TBL, (LONGLONG)p->rows, count, names, forms,
+                    units, p->table, status);
+    for (int k = 0; k < count && p->rows; k++)
+        fits_write_col(f, TDOUBLE, k + 1, 1, 1, (LONGLONG)p->rows,
+                       (double *)p->columns[k].values, status);
+}
+
+void write_product(job *j, const product *p)
+{
+    sw_draft *d = &output_draft;
+    if (!j->output)
+        return;
+    if (ends_with(j->output, ".csv")) {
+        write_csv(j, p, d->file);
+        return;
+    }
+    fitsfile *f = NULL;
+    int status = 0;
+    errno = 0;
+    sw_draft_discard(d);
+    if (fits_create_diskfile(&f, d->name, &status))
+        die(FAILED_JOB, "cannot write %s: %s", j->output, strerror(errno));
+    bool first = true;
+    for (const product_image *m = p->images; m->name; m++) {
+        if (m->values)
+            write_image(f, m, &status);
+        if (m->values && first)
+            write_cards(j, f, &status);
+        first &= !m->values;
+    }
+    if (first) {
+        fits_create_img(f, BYTE_IMG, 0, NULL, &status);
+        write_cards(j, f, &status);
+    }
+    if (p->table)
+        write_table(f, p, &status);
+    fits_close_file(f, &status);
+    char reason[FLEN_STATUS];
+    fits_get_errstatus(status, reason);
+    if (status || !freopen(d->name, "ab", d->file))
+        die(FAILED_JOB, "cannot write %s: %s", j->output,
+            errno ? strerror(errno) : reason);
+}

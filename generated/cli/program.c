@@ -1,0 +1,87 @@
+/* Tangled from noweb/7-programs/program.nw; edit that file. */
+#include "cli/program.h"
+#include <signal.h>
+#include <stdarg.h>
+#include <strings.h>
+
+sw_draft output_draft, plot_draft;
+
+_Noreturn void die(int code, const char *text, ...)
+{
+    sw_draft_discard(&output_draft);
+    sw_draft_discard(&plot_draft);
+    va_list values;
+    va_start(values, text);
+    fputs(isatty(STDERR_FILENO) ? "\r\033[Kskyweave: " : "skyweave: ", stderr);
+    vfprintf(stderr, text, values);
+    va_end(values);
+    fputc('\n', stderr);
+    _Exit(code);
+}
+
+static void interrupted(int number)
+{
+    sw_draft_discard(&output_draft);
+    sw_draft_discard(&plot_draft);
+    static const char text[] = "\nskyweave: interrupted\n";
+    (void)!write(STDERR_FILENO, text, sizeof text - 1);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void begin_program(void)
+{
+    const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t k = 0; k < 3; k++)
+        if (signal(endings[k], interrupted) == SIG_IGN)
+            signal(endings[k], SIG_IGN); /* as under nohup */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static struct piece {
+    struct piece *next;
+    max_align_t bytes[];
+} * pieces;
+
+void *lasting(size_t count, size_t size)
+{
+    struct piece *p = count < SW_MAX_BYTES / size
+                          ? calloc(1, sizeof *p + count * size)
+                          : NULL;
+    if (!p)
+        die(FAILED_JOB, "cannot allocate %.4g GB of memory",
+            1e-9 * (double)count * (double)size);
+    p->next = pieces;
+    pieces = p;
+    return p->bytes;
+}
+
+void end_program(void)
+{
+    for (struct piece *next; pieces; pieces = next) {
+        next = pieces->next;
+        free(pieces);
+    }
+    if (fflush(stdout) || ferror(stdout))
+        die(FAILED_JOB, "cannot write to standard output: %s", strerror(errno));
+}
+
+char *format(const char *text, ...)
+{
+    va_list values;
+    va_start(values, text);
+    size_t size = 1 + (size_t)vsnprintf(NULL, 0, text, values);
+    va_end(values);
+    char *result = lasting(size, 1);
+    va_start(values, text);
+    vsnprintf(result, size, text, values);
+    va_end(values);
+    return result;
+}
+
+bool ends_with(const char *text, const char *ending)
+{
+    size_t n = strlen(text), m = strlen(ending);
+    return n >= m && strcasecmp(text + n - m, ending) == 0;
+}

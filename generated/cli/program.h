@@ -1,0 +1,27 @@
+/* Tangled from noweb/7-programs/program.nw; edit that file. */
+#pragma once
+#include "skyweave/skyweave.h"
+#include "src/drafts.h"
+#include <stdlib.h>
+
+enum {
+    FAILED_JOB = 1,
+    WRONG_CALL = 2
+};
+
+/* Prints one line on standard error, removes any drafts and exits. */
+_Noreturn void die(int code, const char *text, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Zeroed memory, and formatted text, that last until the program ends. */
+void *lasting(size_t count, size_t size);
+char *format(const char *text, ...) __attribute__((format(printf, 1, 2)));
+
+bool ends_with(const char *text, const char *ending);
+
+/* The two files that a job may write. */
+extern sw_draft output_draft, plot_draft;
+
+/* Sets up the signals; end_program frees the lasting memory. */
+void begin_program(void);
+void end_program(void);

@@ -1,0 +1,36 @@
+/* Tangled from noweb/7-programs/settings.nw; edit that file. */
+#pragma once
+#include "cli/program.h"
+#include <float.h>
+#include <json.h>
+
+typedef enum {
+    FLAG,   /* bool */
+    WHOLE,  /* size_t */
+    NUMBER, /* double; NaN stands for no value */
+    PAIR,   /* double[2], written A,B */
+    CHOICE, /* int, the place of a word in form, which is written a|b|c */
+    TEXT,   /* const char *; NULL stands for no value */
+    TEXTS   /* json_object *, an array that grows with each use */
+} setting_kind;
+
+/* A table ends with a null name. */
+typedef struct {
+    const char *name;
+    setting_kind kind;
+    void *value;
+    const char *form, *help;
+    double low, high; /* ABOVE_ZERO and DBL_MAX, say, for a positive number */
+    bool given;
+} setting;
+
+#define ABOVE_ZERO DBL_MIN
+
+/* In both, where is the file and place to blame, or "". */
+setting *find_setting(setting *const *tables, const char *name,
+                      const char *where);
+void assign(setting *s, const char *text, const char *where);
+
+/* The value as JSON, or NULL if it has none. */
+json_object *setting_json(const setting *s);
+json_object *number_json(double x);

@@ -1,0 +1,40 @@
+/* Tangled from noweb/3-telescope/edges.nw; edit that file. */
+#include "src/edges.cu"
+
+static edge_rows_args describe(sw_call *call, sw_lenslet_array array,
+                               double pitch_m, size_t sources,
+                               const uint8_t *masks)
+{
+    size_t side = SW_LENSLETS(call, array) + 1;
+    SW_POSITIVE(call, pitch_m);
+    SW_WITHIN(call, sources, 1, 65535);
+    size_t lenslets = sources * array.across * array.across;
+    return (edge_rows_args){array, lenslets, sources * side * side,
+                            (float)(1 / ((double)array.pixels * pitch_m)),
+                            .masks = SW_IN_OR_NULL(call, masks, lenslets)};
+}
+
+sw_status sw_edge_slopes(sw_context *ctx, sw_lenslet_array array,
+                         double pitch_m, size_t sources, const uint8_t *masks,
+                         const float *wavefronts, float *slopes)
+{
+    sw_call call = sw_begin(ctx);
+    difference_edges_args a = describe(&call, array, pitch_m, sources, masks);
+    a.wavefronts = SW_IN(&call, wavefronts, a.points);
+    a.slopes = SW_OUT(&call, slopes, 2 * a.lenslets);
+    SW_RUN(&call, difference_edges, array.across, sources * array.across, &a);
+    return sw_end(&call);
+}
+
+sw_status sw_sparse_edge_slopes(sw_context *ctx, sw_lenslet_array array,
+                                double pitch_m, size_t sources,
+                                const uint8_t *masks, sw_sparse **matrix)
+{
+    sw_call call = sw_begin(ctx);
+    SW_GIVEN(&call, matrix);
+    edge_rows_args a = describe(&call, array, pitch_m, sources, masks);
+    sw_sparse *m = sw_new_sparse(&call, false, 2 * a.lenslets, a.points,
+                                 4 * a.lenslets * (array.pixels + 1));
+    SW_BUILD(&call, edge_rows, a, m)
+    return SW_END_PLAN(&call, m, matrix, sw_sparse_destroy);
+}

@@ -1,0 +1,268 @@
+/* Tangled from noweb/6-files/fits.nw; edit that file. */
+#include "skyweave/fits.h"
+#include "skyweave/scalars.h"
+#include "src/memory.h"
+#include <errno.h>
+#include <fitsio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+typedef struct {
+    sw_call call;
+    const char *path;
+    fitsfile *file;
+    sw_image image;
+} reader;
+
+static void check(reader *r, int status)
+{
+    char text[FLEN_STATUS];
+    fits_get_errstatus(status, text);
+    if (status == END_OF_FILE || status == READ_ERROR)
+        sw_fail(&r->call, SW_EFILE, "%s is truncated, or is not a FITS file",
+                r->path);
+    if (status)
+        sw_fail(&r->call, SW_EFILE, "%s cannot be read as FITS: %s", r->path,
+                text);
+}
+
+static void read_pixels(reader *r)
+{
+    int status = 0, axes = 0, units = 0, any;
+    long size[9] = {0};
+    if (access(r->path, R_OK)) {
+        sw_fail(&r->call, SW_EFILE, "cannot read %s: %s", r->path,
+                strerror(errno));
+        return;
+    }
+    fits_open_diskfile(&r->file, r->path, READONLY, &status);
+    if (!status)
+        fits_get_num_hdus(r->file, &units, &status);
+    for (int k = 1, type = 0; k <= units && !axes && !status; k++)
+        if (!fits_movabs_hdu(r->file, k, &type, &status) && type == IMAGE_HDU)
+            fits_get_img_param(r->file, 9, NULL, &axes, size, &status);
+    check(r, status);
+    if (!axes)
+        sw_fail(&r->call, SW_EFILE, "%s holds no image, or is truncated",
+                r->path);
+    bool flat = axes >= 2 && axes <= 9;
+    for (int k = 2; k < axes && flat; k++)
+        flat = size[k] == 1;
+    if (!flat)
+        sw_fail(&r->call, SW_EFILE, "%s has %d axes; a single plane is needed",
+                r->path, axes);
+    if (size[0] < 1 || size[1] < 1 || size[0] > SW_MAX_SIDE ||
+        size[1] > SW_MAX_SIDE)
+        sw_fail(&r->call, SW_EFILE,
+                "%s is %ld by %ld pixels; a side must be from 1 to %d", r->path,
+                size[0], size[1], SW_MAX_SIDE);
+    if (!sw_ok(&r->call))
+        return;
+    float last, blank = NAN;
+    long n = size[0] * size[1];
+    if (sw_ok(&r->call))
+        check(r, fits_read_img(r->file, TFLOAT, n, 1, &blank, &last, &any,
+                               &status));
+    r->image =
+        (sw_image){{(size_t)size[0], (size_t)size[1], 0},
+                   sw_take_memory(&r->call, (size_t)n * sizeof(float), false)};
+    if (r->image.values)
+        check(r, fits_read_img(r->file, TFLOAT, 1, n, &blank, r->image.values,
+                               &any, &status));
+}
+
+static double number(const reader *r, const char *key)
+{
+    int status = 0;
+    double value = 0;
+    return fits_read_key(r->file, TDOUBLE, key, &value, NULL, &status) ? 0
+                                                                       : value;
+}
+
+static bool spells(const char *text, const char *word)
+{
+    size_t n = strlen(word);
+    return !strncasecmp(text, word, n) &&
+           (!text[n] || (n > 2 && !strcasecmp(text + n, "s")));
+}
+
+/* Reads a card into unit, and gives its length in metres or else 0. */
+static double length_unit(const reader *r, const char *key,
+                          char unit[FLEN_VALUE])
+{
+    static const struct {
+        const char *word;
+        double metres;
+    } known[] = {{"m", 1},         {"meter", 1},         {"metre", 1},
+                 {"cm", 1e-2},     {"mm", 1e-3},         {"um", 1e-6},
+                 {"micron", 1e-6}, {"micrometer", 1e-6}, {"micrometre", 1e-6},
+                 {"nm", 1e-9},     {"nanometer", 1e-9},  {"nanometre", 1e-9}};
+    int status = 0;
+    if (fits_read_key(r->file, TSTRING, key, unit, NULL, &status))
+        unit[0] = '\0';
+    for (size_t k = 0; k < sizeof known / sizeof *known; k++)
+        if (spells(unit, known[k].word))
+            return known[k].metres;
+    return 0;
+}
+
+static double axis_step(reader *r, const char *delta, const char *matrix,
+                        const char *cunit)
+{
+    char unit[FLEN_VALUE];
+    double metres = length_unit(r, cunit, unit), step = number(r, matrix);
+    step = step != 0 ? step : number(r, delta);
+    if (step != 0 && unit[0] && metres == 0)
+        sw_fail(&r->call, SW_EFILE,
+                "%s: %s is '%s', not a length; give the pixel scale instead",
+                r->path, cunit, unit);
+    return step * (metres != 0 ? metres : 1);
+}
+
+static void read_scale(reader *r)
+{
+    char unit[FLEN_VALUE];
+    double x = axis_step(r, "CDELT1", "CD1_1", "CUNIT1"),
+           y = axis_step(r, "CDELT2", "CD2_2", "CUNIT2");
+    bool stated = length_unit(r, "CUNIT1", unit) != 0;
+    if (x == 0) {
+        stated = number(r, "PUPLSCAL") != 0;
+        x = number(r, stated ? "PUPLSCAL" : "PIXSCALE");
+    }
+    if (x == 0)
+        sw_fail(&r->call, SW_EFILE,
+                "%s has no CDELT1 or PUPLSCAL card; give its pixel scale",
+                r->path);
+    if ((y != 0 && fabs(fabs(y / x) - 1) > 1e-6) || number(r, "CD1_2") != 0 ||
+        number(r, "CD2_1") != 0)
+        sw_fail(
+            &r->call, SW_EFILE,
+            "%s has pixels of %g by %g m; they must be square and not rotated",
+            r->path, x, y);
+    if (!stated)
+        sw_log(&r->call, SW_LOG_WARNING,
+               "%s gives no unit for its pixel scale; taking %g m", r->path,
+               fabs(x));
+    r->image.grid.step_m = fabs(x);
+    size_t nx = r->image.grid.nx, ny = r->image.grid.ny;
+    for (size_t i = 0; i < nx * ny && (x < 0 || y < 0); i++) {
+        size_t j = (y < 0 ? ny - 1 - i / nx : i / nx) * nx +
+                   (x < 0 ? nx - 1 - i % nx : i % nx);
+        if (j > i) {
+            float value = r->image.values[i];
+            r->image.values[i] = r->image.values[j];
+            r->image.values[j] = value;
+        }
+    }
+}
+
+static double read_unit(reader *r)
+{
+    char unit[FLEN_VALUE];
+    double metres = length_unit(r, "BUNIT", unit),
+           wavelength = number(r, "WAVELEN");
+    if (metres != 0)
+        return metres;
+    bool radians = spells(unit, "rad") || spells(unit, "radian");
+    if (!radians && !spells(unit, "wave"))
+        sw_fail(
+            &r->call, SW_EFILE,
+            "%s: BUNIT is '%s'; it must be m, um, nm, rad or waves, or else give the screen's unit",
+            r->path, unit);
+    if (!(wavelength >= 1e-8 && wavelength <= 1e-2))
+        sw_fail(
+            &r->call, SW_EFILE,
+            "%s is in %s, so it needs a WAVELEN card in metres, or else give the screen's unit",
+            r->path, unit);
+    return radians ? wavelength / (2 * SW_PI) : wavelength;
+}
+
+static void begin(reader *r, const char *path, double step_m,
+                  const sw_image *image)
+{
+    SW_GIVEN(&r->call, path);
+    SW_GIVEN(&r->call, image);
+    SW_WITHIN(&r->call, step_m, 0, DBL_MAX);
+    r->path = path;
+    if (sw_ok(&r->call))
+        read_pixels(r);
+    r->image.grid.step_m = step_m;
+    if (r->image.values && sw_ok(&r->call) && step_m == 0)
+        read_scale(r);
+}
+
+static sw_status finish(reader *r, sw_image *image)
+{
+    int status = 0;
+    if (r->file)
+        fits_close_file(r->file, &status);
+    if (sw_ok(&r->call))
+        *image = r->image;
+    else
+        sw_image_free(&r->image);
+    return sw_end(&r->call);
+}
+
+static size_t pixels_of(const reader *r)
+{
+    return r->image.values && sw_ok(&r->call)
+               ? r->image.grid.nx * r->image.grid.ny
+               : 0;
+}
+
+static void refuse_pixel(reader *r, size_t i, const char *rule)
+{
+    sw_fail(&r->call, SW_EFILE, "%s: pixel (%zu, %zu) is %g; %s", r->path,
+            i % r->image.grid.nx + 1, i / r->image.grid.nx + 1,
+            r->image.values[i], rule);
+}
+
+void sw_image_free(sw_image *image)
+{
+    if (image) {
+        free(image->values);
+        image->values = NULL;
+    }
+}
+
+sw_status sw_fits_read_screen(sw_context *ctx, const char *path, double step_m,
+                              double unit_m, sw_image *screen)
+{
+    reader r = {.call = sw_begin(ctx)};
+    SW_FINITE(&r.call, unit_m);
+    begin(&r, path, step_m, screen);
+    if (sw_ok(&r.call) && unit_m == 0)
+        unit_m = read_unit(&r);
+    for (size_t i = 0; i < pixels_of(&r); i++) {
+        if (!isfinite(r.image.values[i]))
+            refuse_pixel(&r, i, "a screen must be finite everywhere");
+        r.image.values[i] = (float)(unit_m * r.image.values[i]);
+    }
+    return finish(&r, screen);
+}
+
+sw_status sw_fits_read_pupil(sw_context *ctx, const char *path, double step_m,
+                             sw_image *pupil)
+{
+    reader r = {.call = sw_begin(ctx)};
+    begin(&r, path, step_m, pupil);
+    float highest = 1, *v = r.image.values;
+    size_t blanks = 0;
+    for (size_t i = 0; i < pixels_of(&r); i++) {
+        if (v[i] < -1e-6f || isinf(v[i]))
+            refuse_pixel(&r, i, "a pupil must be from 0 to 1");
+        blanks += isnan(v[i]) != 0;
+        highest = fmaxf(highest, v[i]);
+    }
+    for (size_t i = 0; i < pixels_of(&r); i++)
+        v[i] = fmaxf(v[i], 0) / highest;
+    if (blanks)
+        sw_log(&r.call, SW_LOG_WARNING,
+               "%s has %zu blank pixels; taking them as dark", path, blanks);
+    if (highest > 1 + 1e-6f)
+        sw_log(&r.call, SW_LOG_WARNING,
+               "%s goes up to %g; taking that as fully open", path, highest);
+    return finish(&r, pupil);
+}

@@ -1,0 +1,119 @@
+/* Tangled from noweb/2-numerics/sparse_product.nw; edit that file. */
+#include "skyweave/sparse_product.h"
+#include "src/dense.h"
+#include "src/sparse.h"
+#include "src/vendors.h"
+
+SW_HOT void gather_row(const sw_sparse *m, bool wide, size_t i, double alpha,
+                       const void *x, double beta, void *y)
+{
+    double sum = 0;
+    for (int32_t k = m->starts[i]; k < m->starts[i + 1]; k++)
+        sum += sw_load(m->values, (size_t)k, wide) *
+               sw_load(x, (size_t)m->indices[k], wide);
+    sw_store(y, i, wide,
+             alpha * sum + (beta != 0 ? beta * sw_load(y, i, wide) : 0));
+}
+
+SW_VECTOR void gather(const sw_sparse *m, double alpha, const void *x,
+                      double beta, void *y)
+{
+#pragma omp parallel for schedule(static, 256) if (m->entries > 8192)
+    for (size_t i = 0; i < m->rows; i++) {
+        if (m->wide)
+            gather_row(m, true, i, alpha, x, beta, y);
+        else
+            gather_row(m, false, i, alpha, x, beta, y);
+    }
+}
+
+static const sw_sparse *transpose_of(sw_call *call, sw_sparse *m)
+{
+    if (m->transpose)
+        return m->transpose;
+    sw_sparse *t =
+        sw_new_sparse(call, m->wide, m->columns, m->rows, m->entries);
+    if (!t)
+        return NULL;
+    t->entries = m->entries;
+    t->indices = SW_KEEP(call, t, int32_t, m->entries, NULL);
+    t->values = sw_keep(call, t, m->entries * sw_width(m->wide), NULL);
+    if (sw_ok(call))
+        sw_transpose_on_host(m, m->transpose = t);
+    else
+        sw_sparse_destroy(t);
+    return m->transpose;
+}
+
+static sw_status multiply(sw_sparse *m, bool wide, sw_op op, double alpha,
+                          size_t nx, const void *x, double beta, size_t ny,
+                          void *y)
+{
+    if (!m)
+        return SW_EINVAL;
+    sw_call call = sw_begin(m->ctx);
+    bool transposed = sw_transposes(&call, op);
+    size_t in = transposed ? m->rows : m->columns,
+           out = transposed ? m->columns : m->rows;
+    if (wide != m->wide)
+        sw_fail(&call, SW_EINVAL, "the matrix is in %s", wide ? "f32" : "f64");
+    if (nx != in || ny != out)
+        sw_fail(&call, SW_EINVAL,
+                "nx is %zu and ny is %zu, but op(matrix) is %zu by %zu", nx, ny,
+                out, in);
+    x = SW_STAGE_REAL(&call, x, nx, wide, SW_READ);
+    y = SW_STAGE_REAL(&call, y, ny, wide, SW_UPDATE(beta));
+    if (sw_on_gpu(&call)) {
+#ifdef SW_WITH_CUDA
+        cudaDataType type = wide ? CUDA_R_64F : CUDA_R_32F;
+        cusparseOperation_t how = transposed ? CUSPARSE_OPERATION_TRANSPOSE
+                                             : CUSPARSE_OPERATION_NON_TRANSPOSE;
+        const float alpha32 = (float)alpha, beta32 = (float)beta;
+        const void *pa = wide ? (const void *)&alpha : &alpha32,
+                   *pb = wide ? (const void *)&beta : &beta32;
+        cusparseSpMatDescr_t ds = NULL;
+        cusparseDnVecDescr_t dx = NULL, dy = NULL;
+        size_t bytes = 0;
+        SW_VENDOR(&call, SW_SPARSE, cusparseCreateCsr, &ds, (int64_t)m->rows,
+                  (int64_t)m->columns, (int64_t)m->entries, m->starts,
+                  m->indices, m->values, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                  CUSPARSE_INDEX_BASE_ZERO, type);
+        SW_VENDOR(&call, SW_SPARSE, cusparseCreateDnVec, &dx, (int64_t)nx,
+                  (void *)x, type);
+        SW_VENDOR(&call, SW_SPARSE, cusparseCreateDnVec, &dy, (int64_t)ny, y,
+                  type);
+        SW_CUSPARSE(&call, cusparseSpMV_bufferSize, how, pa, ds, dx, pb, dy,
+                    type, CUSPARSE_SPMV_ALG_DEFAULT, &bytes);
+        void *work = sw_scratch(&call, bytes, false);
+        SW_CUSPARSE(&call, cusparseSpMV, how, pa, ds, dx, pb, dy, type,
+                    CUSPARSE_SPMV_ALG_DEFAULT, work);
+        sw_call tidy = sw_begin(m->ctx);
+        if (ds)
+            SW_VENDOR(&tidy, SW_SPARSE, cusparseDestroySpMat, ds);
+        if (dx)
+            SW_VENDOR(&tidy, SW_SPARSE, cusparseDestroyDnVec, dx);
+        if (dy)
+            SW_VENDOR(&tidy, SW_SPARSE, cusparseDestroyDnVec, dy);
+        sw_end(&tidy);
+#endif
+    } else {
+        const sw_sparse *rows = transposed ? transpose_of(&call, m) : m;
+        if (rows && sw_ok(&call))
+            gather(rows, alpha, x, beta, y);
+    }
+    return sw_end(&call);
+}
+
+sw_status sw_sparse_multiply_f32(sw_sparse *matrix, sw_op op, float alpha,
+                                 size_t nx, const float *x, float beta,
+                                 size_t ny, float *y)
+{
+    return multiply(matrix, false, op, alpha, nx, x, beta, ny, y);
+}
+
+sw_status sw_sparse_multiply_f64(sw_sparse *matrix, sw_op op, double alpha,
+                                 size_t nx, const double *x, double beta,
+                                 size_t ny, double *y)
+{
+    return multiply(matrix, true, op, alpha, nx, x, beta, ny, y);
+}
