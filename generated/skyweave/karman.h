@@ -45,7 +45,7 @@ SW_INLINE double sw_karman_structure(sw_turbulence t, double r_m)
     return 6.883877182293811 * pow(fabs(r_m) / t.r0_m, 5.0 / 3) * sum;
 }
 
-/* Both functions at n separations; either output may be NULL. The covariance
+/* Both functions at n separations; one output may be NULL. The covariance
  * needs a finite outer scale. */
 SW_API sw_status sw_karman_array(sw_context *ctx, sw_turbulence turbulence,
                                  size_t n, const double *r_m,

@@ -16,6 +16,8 @@ sw_status sw_karman_array(sw_context *ctx, sw_turbulence turbulence, size_t n,
     sw_check_turbulence(&call, turbulence);
     if (covariance)
         SW_FINITE(&call, turbulence.outer_scale_m);
+    else
+        SW_GIVEN(&call, structure);
     karman_args a = {turbulence, SW_IN(&call, r_m, n),
                      SW_OUT_OR_NULL(&call, covariance, n),
                      SW_OUT_OR_NULL(&call, structure, n)};

@@ -1,0 +1,41 @@
+/* What the benchmarks share. Data is on the processor, and plans are made first. */
+#pragma once
+#include "plain.h"
+#include <stdio.h>
+
+extern sw_context *ctx;
+extern bool on_gpu;
+extern double copy_bytes_per_s; /* read plus written, measured in this run */
+
+void must(sw_status status);
+
+/* Memory that lasts until the case ends. */
+void *device_array(size_t bytes);
+void *host_copy(const void *array, size_t bytes);
+float *random_array(size_t n);
+
+double median(size_t n, double *values);
+void start_clock(void);
+double read_clock(void);
+
+/* Sets seconds to the median time of a statement, queued `each` times over, in
+ * seven rounds after one to warm up. */
+#define TIME(seconds, each, statement)                      \
+    do {                                                    \
+        double rounds[8];                                   \
+        for (int round = 0; round < 8; round++) {           \
+            start_clock();                                  \
+            for (int repeat = 0; repeat < (each); repeat++) \
+                must(statement);                            \
+            rounds[round] = read_clock() / (each);          \
+        }                                                   \
+        (seconds) = median(7, rounds + 1);                  \
+    } while (0)
+
+/* One line. bytes is the least traffic that the job needs, or 0; error is
+ * against the plain form, or NaN where only the tests check it. */
+void show(const char *what, double seconds, double bytes, double error);
+
+void bench_ao(void), bench_calibration(void), bench_stages(void);
+void bench_variance(void), bench_indices(void), bench_matvec(void);
+void bench_streams(void), bench_sparse(void);

@@ -1,0 +1,22 @@
+/* The definitions, written as plainly as possible and in double, against which
+ * the tests and benchmarks check the tuned kernels. All arrays are on the host. */
+#pragma once
+#include <skyweave/skyweave.h>
+
+sw_moments plain_moments(size_t n, const float *x, const float *minus,
+                         const uint8_t *mask, const float *weights);
+void plain_matvec(size_t rows, size_t columns, const float *a, const float *x,
+                  double *y);
+double plain_strehl(size_t n, const float *pupil, const float *wavefront,
+                    double wavelength_m);
+void plain_mirror(sw_lenslet_array array, const uint8_t *actuators,
+                  double coupling, double factor, const float *commands,
+                  float *wavefront);
+void plain_slopes(sw_lenslet_array array, double pitch_m, const float *pupil,
+                  const uint8_t *lenslets, const float *wavefront,
+                  float *slopes);
+
+/* The loop a frame at a time, on the library's pupil, turbulence and
+ * reconstructor. Gives each frame's Strehl ratio and rms. */
+bool plain_loop(sw_context *context, sw_ao_options o, size_t frames,
+                double *strehl, double *rms_m);

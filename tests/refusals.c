@@ -1,0 +1,144 @@
+/* Bad arguments give a status and a message, and leave the outputs alone. */
+#include "harness.h"
+
+/* Each call takes a size n, an input x and an output y, in whatever guise. */
+#define EVERY_CALL(X)                                                        \
+    X(sw_copy(c, n, x, y))                                                   \
+    X(sw_axpy_f32(c, n, 1, x, y))                                            \
+    X(sw_convert_to_f64(c, n, x, y))                                         \
+    X(sw_windings(c, 3, x, n, x, y))                                         \
+    X(sw_random_poisson(c, (sw_sequence){0}, n, x, y))                       \
+    X(sw_moments_f64(c, n, x, NULL, NULL, NULL, y))                          \
+    X(sw_matvec_f32(c, 'n', n, 2, 1, x, 1, x, 0, y))                         \
+    X(sw_matmul_f64(c, 'n', 't', 2, n, 2, 1, x, x, 0, y))                    \
+    X(sw_pseudo_inverse_f32(c, n, n, x, 0.1, y, NULL))                       \
+    X(sw_least_squares_f64(c, n, 1, x, 1, x, y))                             \
+    X(sw_chebyshev_array(c, 2, x, 0, 1, n, x, y))                            \
+    X(sw_bessel_k_array(c, 1, SW_BESSEL_LOG, n, x, y, NULL, NULL))           \
+    X(sw_resample_bicubic(c, n, n, x, 2, 2, y))                              \
+    X(sw_resample_area(c, grid, x, grid, y))                                 \
+    X(sw_map_gradient(c, grid, x, y, y))                                     \
+    X(sw_air_refractivity_array(c, sw_air_of(SW_AIR_OWENS, 0, 900, 0), n, x, \
+                                y))                                          \
+    X(sw_karman_array(c, (sw_turbulence){1, 9}, n, x, NULL, y))              \
+    X(sw_mask_polygon(c, grid, 3, x, y))                                     \
+    X(sw_mask_count(c, n, x, y))                                             \
+    X(sw_mask_indices(c, n, x, y, y))                                        \
+    X(sw_mask_area(c, grid, x, y))                                           \
+    X(sw_mask_from_array(c, n, x, y))                                        \
+    X(sw_mask_add(c, grid, x, 0, 0, grid, y))                                \
+    X(sw_mask_add_array(c, grid, x, 0, 0, grid, y))                          \
+    X(sw_pistons_add(c, grid, x, 1, 1, x, y))                                \
+    X(sw_pistons_measure(c, grid, x, 1, x, y))                               \
+    X(sw_fried_geometry(c, array, x, 0.5, y, y))                             \
+    X(sw_edge_slopes(c, array, 1, 1, NULL, x, y))                            \
+    X(sw_qr_create_f32(c, n, 1, x, y))                                       \
+    X(sw_sparse_create_f64(c, n, n, n, x, x, x, y))                          \
+    X(sw_sensor_create(c, array, 1, x, x, y))                                \
+    X(sw_mirror_create(c, array, x, 0.3, y))                                 \
+    X(sw_imager_create(c, grid, x, 1e-6, y))
+
+/* These have no input that may not be NULL. */
+#define EVERY_MAKER(X)                                             \
+    X(sw_zero(c, n, y))                                            \
+    X(sw_fill_f64(c, n, 1, y))                                     \
+    X(sw_random_normal_f32(c, (sw_sequence){0}, n, 1, y))          \
+    X(sw_mask_fill(c, n, true, y))                                 \
+    X(sw_mask_disc(c, grid, 1, 0, y))                              \
+    X(sw_mask_square(c, grid, 1, origin, 0, origin, y))            \
+    X(sw_mask_gmt(c, grid, NULL, y))                               \
+    X(sw_fried_geometry_disc(c, array, 0, 0.5, y, y))              \
+    X(sw_screen_draw(c, (sw_screen){{1, 9}, 0, 0}, grid, 0, 0, y)) \
+    X(sw_fft_create_f64(c, n, n, 1, y))                            \
+    X(sw_sparse_bilinear(c, grid, grid, origin, NULL, y))          \
+    X(sw_sparse_edge_slopes(c, array, 1, 1, NULL, y))              \
+    X(sw_meter_create(c, grid, NULL, NULL, y))                     \
+    X(sw_atmosphere_create(c, grid, (sw_turbulence){1, 99}, 0, 1, &layer, y))
+
+/* An unrelated failure comes first, so that a stale message cannot pass. */
+#define EXPECT_REFUSAL(call)                                             \
+    sw_memory_check(ctx, SIZE_MAX);                                      \
+    check((call) == SW_EINVAL && (!c || strstr(sw_message(c), words)) && \
+              (!c || !strstr(sw_message(c), "GB free")) &&               \
+              (!y || is_poisoned(y, 1024)),                              \
+          __FILE__, __LINE__, "n = %zu: %s: %s", n, #call, sw_message(ctx));
+
+static void try_all(sw_context *c, size_t n, const void *x, void *y,
+                    const char *words)
+{
+    sw_grid grid = {n, n, 1};
+    sw_lenslet_array array = {n, 1};
+    sw_point origin = {0, 0};
+    sw_layer layer = sw_layer_defaults();
+    EVERY_CALL(EXPECT_REFUSAL)
+    if (x) {
+        EVERY_MAKER(EXPECT_REFUSAL)
+    }
+}
+
+TEST(null_pointers_and_impossible_sizes_are_refused_everywhere)
+{
+    double *x = NEW(double, 128), *y = NEW(double, 128);
+    for (size_t i = 0; i < 128; i++)
+        x[i] = 0.5;
+    try_all(ctx, 0, x, y, "");
+    try_all(ctx, SIZE_MAX, x, y, "");
+    try_all(ctx, SIZE_MAX / 4 + 2, x, y,
+            ""); /* times 4 or 8, wraps to little */
+    try_all(ctx, 2, NULL, y, "is NULL");
+    try_all(NULL, 2, x, y, "");
+    try_all(ctx, 2, x, NULL, "");
+}
+
+TEST(a_null_plan_is_refused)
+{
+    float x = 0;
+    CHECK(sw_fft_run_f32(NULL, SW_FORWARD, NULL) &&
+          sw_qr_solve_f32(NULL, 1, &x, &x) &&
+          sw_sparse_multiply_f32(NULL, 'n', 1, 1, &x, 0, 1, &x));
+    CHECK(sw_sparse_add(1, NULL, 1, NULL, NULL) &&
+          sw_sensor_measure(NULL, 1, &x, &x) &&
+          sw_mirror_add(NULL, 1, 1, &x, &x));
+    CHECK(sw_poke_matrix(NULL, NULL, &x) &&
+          sw_meter_measure(NULL, 0, 1, &x, NULL) && sw_imager_add(NULL, &x));
+    CHECK(sw_atmosphere_sample(NULL, 0, 0, 1, &x) && sw_ao_run(NULL, 1, NULL) &&
+          sw_stopwatch_start(NULL));
+}
+
+TEST(unphysical_values_are_named)
+{
+    void *y = poisoned(1024);
+    const double x[] = {1, 0, NAN, 1};
+    const float means[] = {1, 1, -2, 1};
+    sw_grid grid = {2, 2, 1};
+    sw_air air =
+        sw_air_of(SW_AIR_CIDDOR, 15, 101325, 0); /* pascals by mistake */
+    REFUSED(sw_air_dispersion(ctx, air, 0.4, 0.7, 0.5, y),
+            "pressure_hpa is 101325");
+    air.pressure_hpa = 1000;
+    REFUSED(sw_air_dispersion(ctx, air, 400, 700, 0.5, y), "blue_um is 400");
+    REFUSED(sw_air_dispersion(ctx, air, 0.4, 0.7, 45, y), "zenith is 45");
+    REFUSED(sw_air_refractivity_array(ctx, air, 2, x, y),
+            "wavelengths_um[1] is 0");
+    REFUSED(sw_bessel_k_array(ctx, 1, SW_BESSEL_PLAIN, 2, x, y, NULL, NULL),
+            "x[1] is 0");
+    REFUSED(sw_bessel_k_array(ctx, NAN, SW_BESSEL_PLAIN, 1, x, y, NULL, NULL),
+            "nu is nan");
+    REFUSED(sw_random_poisson(ctx, (sw_sequence){0}, 4, means, y),
+            "means[2] is -2");
+    REFUSED(sw_random_normal_f64(ctx, (sw_sequence){0}, 4, -1, y),
+            "sigma is -1");
+    REFUSED(sw_least_squares_f64(ctx, 2, 2, x, 1, x, y), "a[2] is nan");
+    REFUSED(sw_least_squares_f64(ctx, 1, 2, x, 1, x, y), "rows is 1");
+    REFUSED(sw_mask_disc(ctx, grid, -8, 0, y),
+            "diameter_m is -8; it must be positive");
+    REFUSED(sw_mask_disc(ctx, grid, 8, 1.2, y), "obscuration is 1.2");
+    REFUSED(sw_mask_disc(ctx, (sw_grid){2, 2, 0}, 8, 0, y), "step_m is 0");
+    REFUSED(sw_fried_geometry(ctx, (sw_lenslet_array){1, 2}, means, 0.5, y, y),
+            "pupil[2] is -2");
+    REFUSED(sw_karman_array(ctx, (sw_turbulence){1, INFINITY}, 1, x, y, NULL),
+            "outer_scale_m is inf");
+    REFUSED(sw_screen_draw(ctx, (sw_screen){{0.1, -1}, 0, 0}, grid, 0, 0, y),
+            "outer_scale_m is -1");
+    CHECK(is_poisoned(y, 1024));
+}
