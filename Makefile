@@ -184,8 +184,8 @@ build/venv/ready:
 	@touch $@
 
 format: build/venv/ready
-	python3 tex/format.py $(NW)
-	clang-format -i $(TEST_CODE)
+	@python3 tex/format.py $(NW)
+	@clang-format -i $(TEST_CODE)
 	build/venv/bin/ruff format --no-cache -q
 	@$(MAKE) --no-print-directory tangle
 

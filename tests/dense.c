@@ -159,6 +159,15 @@ TEST(least_squares_finds_what_was_put_in_and_keeps_its_inputs)
     sw_qr_destroy(narrow);
 }
 
+TEST(the_rank_does_not_depend_on_the_columns_units)
+{
+    const float a[] = {1, 1e-9f, 1, -1e-9f, 1, 0}, b[] = {5, -1, 2};
+    float x[2];
+    OK(sw_least_squares_f32(ctx, 3, 2, a, 1, b, x));
+    CLOSE(x[0], 2, 1e-6);
+    CLOSE(x[1], 3e9, 1e-6);
+}
+
 TEST(a_deficient_rank_is_reported)
 {
     double *a = known_matrix(30, 8, 5, 0.9), *b = noise_f64(60),

@@ -104,6 +104,29 @@ TEST(masks_combine_with_arrays_and_each_other)
     REFUSED(sw_mask_add(ctx, part, labels, 2, 0, grid, m), "x is 2");
 }
 
+TEST(a_union_lands_exactly_at_any_offset)
+{
+    const sw_grid grid = {1035, 11, 1};
+    const size_t n = grid.nx * grid.ny;
+    for (size_t k = 0; k < 12; k++) {
+        sw_grid small = {k < 6 ? k + 1 : 1015 + k, 1 + k % 7, 1};
+        size_t x0 = k % 5, y0 = k % 3;
+        uint8_t *part = NEW(uint8_t, n), *mask = NEW(uint8_t, n);
+        for (size_t i = 0; i < n; i++) {
+            part[i] = noise() > 0 ? 200 : 0;
+            mask[i] = noise() > 0 ? 5 : 0;
+        }
+        uint8_t *expected = on_host(mask, n);
+        for (size_t i = 0; i < small.nx * small.ny; i++) {
+            uint8_t *pixel =
+                expected + (y0 + i / small.nx) * grid.nx + x0 + i % small.nx;
+            *pixel = *pixel ? *pixel : part[i];
+        }
+        OK(sw_mask_add(ctx, small, part, x0, y0, grid, mask));
+        CHECK(memcmp(mask, expected, n) == 0);
+    }
+}
+
 enum {
     SIDE = 961,
     PIXELS = SIDE * SIDE

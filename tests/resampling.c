@@ -44,10 +44,9 @@ TEST(bicubic_resampling_keeps_corners_and_quadratics)
 
 TEST(bicubic_resampling_of_rough_maps_matches_each_point)
 {
-    const int sizes[][4] = {{200, 150, 201, 149},
-                            {300, 200, 37, 19},
-                            {1, 1, 70, 40},
-                            {130, 90, 100, 64}};
+    const int sizes[][4] = {{200, 150, 201, 149}, {300, 200, 37, 19},
+                            {1, 1, 70, 40},       {130, 90, 100, 64},
+                            {9, 400, 65, 3},      {5, 3, 2, 700}};
     for (size_t k = 0; k < COUNT(sizes); k++) {
         int nx = sizes[k][0], ny = sizes[k][1], mx = sizes[k][2],
             my = sizes[k][3];

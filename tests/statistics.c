@@ -49,9 +49,13 @@ TEST(what_is_masked_out_does_not_matter)
     const float *skewed = (float *)on_device(x, sizeof x) + 1;
     sw_moments m;
     OK(sw_moments_f32(ctx, 7, skewed, NULL, mask, NULL, &m));
-    CHECK(m.weight == 4 && m.mean == 10 && m.variance == 1);
+    EQUAL(m.weight, 4);
+    CLOSE(m.mean, 10, 1e-15);
+    CLOSE(m.variance, 1, 1e-14);
     OK(sw_moments_f32(ctx, 7, x + 1, NULL, NULL, w, &m));
-    CHECK(m.weight == 8 && m.mean == 10 && m.variance == 1);
+    EQUAL(m.weight, 8);
+    CLOSE(m.mean, 10, 1e-15);
+    CLOSE(m.variance, 1, 1e-14);
     OK(sw_moments_f32(ctx, 7, skewed, NULL, NULL, NULL, &m));
     CHECK(isnan(m.variance));
 }

@@ -153,6 +153,9 @@ static void run(job *j, char **argv)
     json_object_put(sets);
     settle_config(c, j);
     if (print) {
+        if (j->output || j->plot)
+            die(WRONG_CALL,
+                "--print-config writes to standard output, and takes no -o or --plot");
         if (!j->json)
             print_config(c);
         return;

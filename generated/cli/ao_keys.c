@@ -9,8 +9,8 @@ static void set_layer_count(ao_config *c, size_t count)
         layer_config *l = &c->layers[k];
         *l = (layer_config){sw_layer_defaults(), 0, NAN, .unit_m = NAN};
         const setting keys[9] = {
-            {"fraction", NUMBER, &l->layer.fraction, "", "of the turbulence", 0,
-             .high = 1},
+            {"fraction", NUMBER, &l->layer.fraction, "",
+             "of the turbulence; does not scale a screen", 0, .high = 1},
             {"height_m", NUMBER, &l->layer.height_m, "", "", -1e3, .high = 1e5},
             {"wind_m_s", NUMBER, &l->layer.wind_m_s, "", "", 0, .high = 1e4},
             {"direction_deg", NUMBER, &l->direction_deg, "",
@@ -124,6 +124,11 @@ void take_key(void *config, const parameter *p)
     if (is_empty_section(tables, p))
         return;
     setting *s = find_setting(tables, p->key, p->where);
+    bool unset = s->kind == TEXT
+                     ? !*(const char **)s->value
+                     : s->kind == NUMBER && isnan(*(double *)s->value);
+    if (p->text && !*p->text && unset)
+        return;
     if (!p->text || !*p->text)
         die(WRONG_CALL, "%s%s needs %s", p->where, p->key,
             p->text ? "a value" : "one value, not a list");
@@ -166,9 +171,10 @@ void settle_config(ao_config *c, job *j)
     record(j, c->keys);
     for (size_t k = 0; k < o->layer_count; k++) {
         const layer_config *l = &c->layers[k];
-        if (!l->file && (!isnan(l->pixel_scale_m) || !isnan(l->unit_m)))
+        if (!l->file && (l->layer.periodic || !isnan(l->pixel_scale_m) ||
+                         !isnan(l->unit_m)))
             die(WRONG_CALL,
-                "atmosphere.layers.%zu has pixel_scale_m or unit_m, but no screen",
+                "atmosphere.layers.%zu has periodic, pixel_scale_m or unit_m, but no screen",
                 k);
         record(j, l->keys);
     }
@@ -216,6 +222,9 @@ static void print_key(const char *indent, const setting *s)
         text = json_object_to_json_string_ext(value,
                                               JSON_C_TO_STRING_NOSLASHESCAPE);
     }
+    if (s->kind == NUMBER && strchr(text, 'e') && !strchr(text, '.'))
+        text = format("%.*s.0%s", (int)strcspn(text, "e"), text,
+                      strchr(text, 'e'));
     const char *line = format("%s%s%s: %s", indent, value ? "" : "# ",
                               strrchr(s->name, '.') + 1, text);
     puts(*s->help ? format("%-27s # %s", line, s->help) : line);
@@ -224,6 +233,7 @@ static void print_key(const char *indent, const setting *s)
 
 void print_config(const ao_config *c)
 {
+    printf("# skyweave ao --seed %zu\n", (size_t)c->o.seed);
     for (const setting *s = c->keys; s->name; s++) {
         int n = (int)strcspn(s->name, ".");
         if (s == c->keys || strncmp(s->name, s[-1].name, (size_t)n + 1) != 0)

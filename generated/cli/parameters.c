@@ -26,6 +26,9 @@ static void visit(walk *w, const char *key, yaml_mark_t mark,
         die(WRONG_CALL, "%s%s is nested too deeply", p.where, key);
     if (node->type == YAML_SCALAR_NODE) {
         p.text = (const char *)node->data.scalar.value;
+        if (node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+            (!strcmp(p.text, "null") || !strcmp(p.text, "~")))
+            p.text = "";
         w->take(w->user, &p);
     } else if (node->type == YAML_SEQUENCE_NODE) {
         const yaml_node_item_t *items = node->data.sequence.items.start;
@@ -49,7 +52,12 @@ static void visit(walk *w, const char *key, yaml_mark_t mark,
             const char *word = name->type == YAML_SCALAR_NODE
                                    ? (const char *)name->data.scalar.value
                                    : "?";
-            const char *inner = format("%s%s%s", key, *key ? "." : "", word);
+            bool merges = strcmp(word, "<<") == 0;
+            if (merges && pair != node->data.mapping.pairs.start)
+                die(WRONG_CALL, "%sput << first in its section",
+                    place(w, name->start_mark));
+            const char *inner =
+                merges ? key : format("%s%s%s", key, *key ? "." : "", word);
             if (json_object_object_get_ex(seen, word, NULL))
                 die(WRONG_CALL, "%s%s is given twice",
                     place(w, name->start_mark), inner);

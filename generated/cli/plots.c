@@ -7,6 +7,7 @@ extern char **environ;
 
 static const char *quoted(const char *text)
 {
+    text = as_utf8(text);
     char *result = lasting(strlen(text) + 2, 2), *end = result;
     *end++ = '\'';
     for (; *text; text++) {

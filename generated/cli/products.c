@@ -3,15 +3,6 @@
 #include <ctype.h>
 #include <fitsio.h>
 
-static const char *printable(const char *text)
-{
-    char *result = lasting(strlen(text) + 1, 4), *end = result;
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        end += snprintf(
-            end, 5, *c < ' ' || *c > '~' || *c == '\\' ? "\\x%02x" : "%c", *c);
-    return result;
-}
-
 static void write_csv(const job *j, const product *p, FILE *file)
 {
     fprintf(file, "# skyweave %s %s\n# seed: %zu\n# device: %s\n", sw_version(),

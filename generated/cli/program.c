@@ -1,5 +1,6 @@
 /* Tangled from noweb/7-programs/program.nw; edit that file. */
 #include "cli/program.h"
+#include <iconv.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <strings.h>
@@ -31,10 +32,13 @@ static void interrupted(int number)
 
 void begin_program(void)
 {
-    const int endings[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t k = 0; k < 3; k++)
-        if (signal(endings[k], interrupted) == SIG_IGN)
-            signal(endings[k], SIG_IGN); /* as under nohup */
+    const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
+    struct sigaction before, tidy = {.sa_handler = interrupted};
+    sigfillset(&tidy.sa_mask);
+    for (size_t k = 0; k < sizeof endings / sizeof *endings; k++)
+        if (!sigaction(endings[k], NULL, &before) &&
+            before.sa_handler != SIG_IGN)
+            sigaction(endings[k], &tidy, NULL);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }
@@ -84,4 +88,23 @@ bool ends_with(const char *text, const char *ending)
 {
     size_t n = strlen(text), m = strlen(ending);
     return n >= m && strcasecmp(text + n - m, ending) == 0;
+}
+
+const char *printable(const char *text)
+{
+    char *result = lasting(strlen(text) + 1, 4), *end = result;
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        end += snprintf(
+            end, 5, *c < ' ' || *c > '~' || *c == '\\' ? "\\x%02x" : "%c", *c);
+    return result;
+}
+
+const char *as_utf8(const char *text)
+{
+    size_t left = strlen(text), room = left;
+    char *from = (char *)text, *to = lasting(room + 1, 1);
+    iconv_t check = iconv_open("UTF-8", "UTF-8");
+    iconv(check, &from, &left, &to, &room);
+    iconv_close(check);
+    return left ? printable(text) : text;
 }

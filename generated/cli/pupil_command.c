@@ -92,7 +92,7 @@ static void read_design(job *j, char **argv, design *d)
     d->grid =
         (sw_grid){d->pixels, d->pixels, d->diameter_m / (double)d->pixels};
     json_object_object_add(j->parameters, "pupil",
-                           json_object_new_string(j->operand));
+                           json_object_new_string(as_utf8(j->operand)));
     record(j, options);
 }
 

@@ -141,7 +141,7 @@ json_object *setting_json(const setting *s)
         return json_object_new_string_len(word, (int)strcspn(word, "|"));
     case TEXT:
         word = *(const char **)s->value;
-        return word ? json_object_new_string(word) : NULL;
+        return word ? json_object_new_string(as_utf8(word)) : NULL;
     default:
         return NULL;
     }

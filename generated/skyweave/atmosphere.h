@@ -32,7 +32,8 @@ SW_API sw_status sw_atmosphere_create(sw_context *ctx, sw_grid grid,
                                       sw_atmosphere **atmosphere);
 SW_API void sw_atmosphere_destroy(sw_atmosphere *atmosphere);
 
-/* The wavefronts, in metres, at count times from start_s, interval_s apart. */
+/* The wavefronts, in metres, at count times from start_s, interval_s apart.
+ * With an outer scale above 1 km their piston is arbitrary, and may jump. */
 SW_API sw_status sw_atmosphere_sample(sw_atmosphere *atmosphere, double start_s,
                                       double interval_s, size_t count,
                                       float *wavefronts);

@@ -19,7 +19,7 @@ SW_API sw_status sw_meter_create(sw_context *ctx, sw_grid grid,
                                  sw_meter **meter);
 SW_API void sw_meter_destroy(sw_meter *meter);
 
-/* The highest label. */
+/* The highest label of any lit pixel. */
 SW_API size_t sw_meter_segments(const sw_meter *meter);
 
 /* Measures count wavefronts, giving for each in turn all of its segments. Dark

@@ -20,7 +20,8 @@ SW_API sw_status sw_qr_create_f64(sw_context *ctx, size_t rows, size_t columns,
                                   const double *a, sw_qr **qr);
 SW_API void sw_qr_destroy(sw_qr *qr);
 
-/* The number of singular values that stand above rounding error. */
+/* The number of singular values that stand above rounding error, once each
+ * column is scaled to length 1. */
 SW_API size_t sw_qr_rank(const sw_qr *qr);
 
 /* As sw_least_squares, in the precision that qr was made with. */

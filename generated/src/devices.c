@@ -1,5 +1,6 @@
 /* Tangled from noweb/1-core/devices.nw; edit that file. */
 #include "skyweave/devices.h"
+#include "skyweave/scalars.h"
 #include "src/calls.h"
 #include <omp.h>
 #include <stdio.h>
@@ -73,16 +74,39 @@ static void read_proc(const char *path, const char *key, char value[256])
     fclose(file);
 }
 
+static size_t group_limit(void)
+{
+    char group[256] = "", path[320], text[32];
+    size_t least = SIZE_MAX;
+    read_proc("/proc/self/cgroup", "0::", group);
+    for (char *end = group + strlen(group); group[0] && end;
+         end = strrchr(group, '/')) {
+        *end = '\0';
+        snprintf(path, sizeof path, "/sys/fs/cgroup%s/memory.max", group + 1);
+        FILE *file = fopen(path, "r");
+        if (file && fgets(text, sizeof text, file) &&
+            strncmp(text, "max", 3) != 0)
+            least = sw_min_size(least, strtoull(text, NULL, 10));
+        if (file)
+            fclose(file);
+    }
+    return least;
+}
+
 static size_t host_free_bytes(size_t total_bytes)
 {
-    char kilobytes[256] = "";
-    read_proc("/proc/meminfo", "MemAvailable", kilobytes);
+    char available[256] = "", mapped[256] = "";
+    read_proc("/proc/meminfo", "MemAvailable", available);
+    read_proc("/proc/self/status", "VmSize", mapped);
     size_t bytes =
-        kilobytes[0] ? 1024 * strtoull(kilobytes, NULL, 10) : total_bytes;
+        available[0] ? 1024 * strtoull(available, NULL, 10) : total_bytes;
+    size_t taken = 1024 * strtoull(mapped, NULL, 10) +
+                   200000000 * (size_t)omp_get_max_threads();
     struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < bytes)
-        return limit.rlim_cur;
-    return bytes;
+    if (getrlimit(RLIMIT_AS, &limit) == 0)
+        bytes = sw_min_size(
+            bytes, limit.rlim_cur > taken ? limit.rlim_cur - taken : 0);
+    return sw_min_size(bytes, group_limit());
 }
 
 sw_status sw_context_describe(sw_context *ctx, sw_device_info *info)

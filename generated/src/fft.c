@@ -5,6 +5,7 @@
 #include <fftw3.h>
 #include <limits.h>
 #include <omp.h>
+#include <pthread.h>
 
 size_t sw_fft_good_size(size_t n)
 {
@@ -18,6 +19,8 @@ size_t sw_fft_good_size(size_t n)
         }
     return best;
 }
+
+static pthread_mutex_t planner = PTHREAD_MUTEX_INITIALIZER;
 
 struct sw_fft {
     sw_context *ctx;
@@ -51,7 +54,7 @@ static sw_status create(sw_context *ctx, bool wide, size_t nx, size_t ny,
     } else {
         void *z = sw_scratch(&call, f->bytes, false);
         int threads = f->bytes > 65536 ? omp_get_max_threads() : 1;
-#pragma omp critical(sw_fftw)
+        pthread_mutex_lock(&planner);
         if (z && fftw_init_threads() && fftwf_init_threads()) {
             fftw_plan_with_nthreads(threads);
             fftwf_plan_with_nthreads(threads);
@@ -66,6 +69,7 @@ static sw_status create(sw_context *ctx, bool wide, size_t nx, size_t ny,
             fftw_plan_with_nthreads(1);
             fftwf_plan_with_nthreads(1);
         }
+        pthread_mutex_unlock(&planner);
         if (!f->fftw[0] || !f->fftw[1])
             sw_fail(&call, SW_EBACKEND, "FFTW cannot plan %zu by %zu", nx, ny);
     }
@@ -79,13 +83,14 @@ void sw_fft_destroy(sw_fft *fft)
     sw_call call = sw_begin(fft->ctx);
     if (fft->has_cufft)
         SW_CUFFT(&call, cufftDestroy, fft->cufft);
-#pragma omp critical(sw_fftw)
+    pthread_mutex_lock(&planner);
     for (int k = 0; k < 2; k++) {
         if (fft->fftw[k] && fft->wide)
             fftw_destroy_plan(fft->fftw[k]);
         else if (fft->fftw[k])
             fftwf_destroy_plan(fft->fftw[k]);
     }
+    pthread_mutex_unlock(&planner);
     sw_end(&call);
     sw_free_owned(fft->ctx, fft);
 }

@@ -108,12 +108,19 @@ static double length_unit(const reader *r, const char *key,
     return 0;
 }
 
-static double axis_step(reader *r, const char *delta, const char *matrix,
-                        const char *cunit)
+static double signed_step(const reader *r, bool y)
+{
+    double cd = number(r, y ? "CD2_2" : "CD1_1"),
+           pc = number(r, y ? "PC2_2" : "PC1_1");
+    double delta = number(r, y ? "CDELT2" : "CDELT1");
+    return cd != 0 ? cd : pc != 0 && delta != 0 ? pc * delta : pc + delta;
+}
+
+static double axis_step(reader *r, bool y)
 {
     char unit[FLEN_VALUE];
-    double metres = length_unit(r, cunit, unit), step = number(r, matrix);
-    step = step != 0 ? step : number(r, delta);
+    const char *cunit = y ? "CUNIT2" : "CUNIT1";
+    double metres = length_unit(r, cunit, unit), step = fabs(signed_step(r, y));
     if (step != 0 && unit[0] && metres == 0)
         sw_fail(&r->call, SW_EFILE,
                 "%s: %s is '%s', not a length; give the pixel scale instead",
@@ -124,28 +131,36 @@ static double axis_step(reader *r, const char *delta, const char *matrix,
 static void read_scale(reader *r)
 {
     char unit[FLEN_VALUE];
-    double x = axis_step(r, "CDELT1", "CD1_1", "CUNIT1"),
-           y = axis_step(r, "CDELT2", "CD2_2", "CUNIT2");
+    const char *turns[] = {"CD1_2", "CD2_1", "PC1_2", "PC2_1", "CROTA2"};
+    for (size_t k = 0; k < 5; k++)
+        if (number(r, turns[k]) != 0)
+            sw_fail(
+                &r->call, SW_EFILE,
+                "%s is rotated by %s; give its pixel scale to use it as it lies",
+                r->path, turns[k]);
+    double x = axis_step(r, false), y = axis_step(r, true);
     bool stated = length_unit(r, "CUNIT1", unit) != 0;
     if (x == 0) {
         stated = number(r, "PUPLSCAL") != 0;
-        x = number(r, stated ? "PUPLSCAL" : "PIXSCALE");
+        x = fabs(number(r, stated ? "PUPLSCAL" : "PIXSCALE"));
     }
     if (x == 0)
         sw_fail(&r->call, SW_EFILE,
                 "%s has no CDELT1 or PUPLSCAL card; give its pixel scale",
                 r->path);
-    if ((y != 0 && fabs(fabs(y / x) - 1) > 1e-6) || number(r, "CD1_2") != 0 ||
-        number(r, "CD2_1") != 0)
-        sw_fail(
-            &r->call, SW_EFILE,
-            "%s has pixels of %g by %g m; they must be square and not rotated",
-            r->path, x, y);
+    if (y != 0 && fabs(y / x - 1) > 1e-6)
+        sw_fail(&r->call, SW_EFILE,
+                "%s has pixels of %g by %g m; they must be square", r->path, x,
+                y);
     if (!stated)
         sw_log(&r->call, SW_LOG_WARNING,
-               "%s gives no unit for its pixel scale; taking %g m", r->path,
-               fabs(x));
-    r->image.grid.step_m = fabs(x);
+               "%s gives no unit for its pixel scale; taking %g m", r->path, x);
+    r->image.grid.step_m = x;
+}
+
+static void orient(reader *r)
+{
+    double x = signed_step(r, false), y = signed_step(r, true);
     size_t nx = r->image.grid.nx, ny = r->image.grid.ny;
     for (size_t i = 0; i < nx * ny && (x < 0 || y < 0); i++) {
         size_t j = (y < 0 ? ny - 1 - i / nx : i / nx) * nx +
@@ -189,7 +204,10 @@ static void begin(reader *r, const char *path, double step_m,
     if (sw_ok(&r->call))
         read_pixels(r);
     r->image.grid.step_m = step_m;
-    if (r->image.values && sw_ok(&r->call) && step_m == 0)
+    if (!r->image.values || !sw_ok(&r->call))
+        return;
+    orient(r);
+    if (step_m == 0)
         read_scale(r);
 }
 
@@ -238,6 +256,10 @@ sw_status sw_fits_read_screen(sw_context *ctx, const char *path, double step_m,
     for (size_t i = 0; i < pixels_of(&r); i++) {
         if (!isfinite(r.image.values[i]))
             refuse_pixel(&r, i, "a screen must be finite everywhere");
+        if (fabs(unit_m * r.image.values[i]) > 1)
+            refuse_pixel(
+                &r, i,
+                "that is over a metre of optical path, so check the screen's unit");
         r.image.values[i] = (float)(unit_m * r.image.values[i]);
     }
     return finish(&r, screen);
@@ -248,7 +270,7 @@ sw_status sw_fits_read_pupil(sw_context *ctx, const char *path, double step_m,
 {
     reader r = {.call = sw_begin(ctx)};
     begin(&r, path, step_m, pupil);
-    float highest = 1, *v = r.image.values;
+    float highest = 0, *v = r.image.values;
     size_t blanks = 0;
     for (size_t i = 0; i < pixels_of(&r); i++) {
         if (v[i] < -1e-6f || isinf(v[i]))
@@ -257,12 +279,15 @@ sw_status sw_fits_read_pupil(sw_context *ctx, const char *path, double step_m,
         highest = fmaxf(highest, v[i]);
     }
     for (size_t i = 0; i < pixels_of(&r); i++)
-        v[i] = fmaxf(v[i], 0) / highest;
+        v[i] = fmaxf(v[i], 0) / fmaxf(highest, 1);
     if (blanks)
         sw_log(&r.call, SW_LOG_WARNING,
                "%s has %zu blank pixels; taking them as dark", path, blanks);
     if (highest > 1 + 1e-6f)
         sw_log(&r.call, SW_LOG_WARNING,
                "%s goes up to %g; taking that as fully open", path, highest);
+    if (highest < 0.5f)
+        sw_log(&r.call, SW_LOG_WARNING,
+               "%s goes up to only %g, where 1 is fully open", path, highest);
     return finish(&r, pupil);
 }

@@ -8,12 +8,13 @@ sw_status sw_map_gradient(sw_context *ctx, sw_grid grid, const float *map,
     SW_WITHIN(&call, grid.nx, 2, SW_MAX_SIDE);
     SW_WITHIN(&call, grid.ny, 2, SW_MAX_SIDE);
     size_t n = SW_GRID(&call, grid);
-    differentiate_args a = {(int)grid.nx,
-                            (int)grid.ny,
-                            (float)(1 / (grid.step_m * (1 + sqrt(2)))),
-                            SW_IN(&call, map, n),
-                            SW_OUT(&call, d_dx, n),
-                            SW_OUT(&call, d_dy, n)};
-    SW_RUN(&call, differentiate, grid.nx, grid.ny, &a);
+    inside_args a = {(int)grid.nx,
+                     (int)grid.ny,
+                     (float)(1 / (grid.step_m * (1 + sqrt(2)))),
+                     SW_IN(&call, map, n),
+                     SW_OUT(&call, d_dx, n),
+                     SW_OUT(&call, d_dy, n)};
+    SW_RUN(&call, inside, grid.nx - 2, grid.ny, &a);
+    SW_RUN(&call, sides, grid.ny, &a);
     return sw_end(&call);
 }

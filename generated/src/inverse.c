@@ -46,10 +46,10 @@ static sw_status invert(sw_context *ctx, bool wide, size_t rows, size_t columns,
                         const void *a, double cut, void *inverse, size_t *rank)
 {
     sw_call call = sw_begin(ctx);
-    bool tall = rows >= columns;
+    bool tall = rows >= columns, quick = !wide && cut >= 1e-4;
     size_t p = tall ? rows : columns, q = tall ? columns : rows;
     sw_check_within(&call, tall ? "columns" : "rows", (double)q, 1,
-                    SW_MAX_ORDER);
+                    quick ? SW_MAX_ORDER : SW_MAX_SVD_ORDER);
     sw_check_within(&call, "rows times columns", (double)p * (double)q, 1,
                     INT_MAX);
     SW_WITHIN(&call, cut, 0, 1);
@@ -63,8 +63,8 @@ static sw_status invert(sw_context *ctx, bool wide, size_t rows, size_t columns,
     sw_copy_view(&call, p, q, false, given, (sw_view){b, true, 1, p});
 
     cut = fmax(cut, sw_noise_floor(wide, p));
-    size_t kept =
-        (!wide && cut >= 1e-4 ? by_gram : by_svd)(&call, p, q, b, cut, result);
+
+    size_t kept = (quick ? by_gram : by_svd)(&call, p, q, b, cut, result);
     sw_copy_view(&call, q, p, false, (sw_view){result, true, p, 1}, wanted);
     if (sw_ok(&call) && rank)
         *rank = kept;

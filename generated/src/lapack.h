@@ -4,6 +4,7 @@
 
 /* The longest side that is factorised; LAPACK counts its workspace in int. */
 #define SW_MAX_ORDER 32000
+#define SW_MAX_SVD_ORDER 23000
 
 /* The upper triangle of a a^T, or of a^T a if transposed; it is n by n, and k
  * is the other dimension of a. */

@@ -81,14 +81,14 @@ sw_status sw_mask_add(sw_context *ctx, sw_grid part_grid, const uint8_t *part,
     SW_WITHIN(&call, part_grid.ny, 1, grid.ny);
     SW_WITHIN(&call, x, 0, grid.nx - part_grid.nx);
     SW_WITHIN(&call, y, 0, grid.ny - part_grid.ny);
-    stamp_args a = {part_grid.nx, grid.nx, SW_IN(&call, part, part_n),
-                    SW_INOUT(&call, mask, n)};
+    stamp_args a = {(int)part_grid.nx, (int)part_grid.ny, (int)grid.nx,
+                    SW_IN(&call, part, part_n), SW_INOUT(&call, mask, n)};
     if (sw_ok(&call))
         a.corner += y * grid.nx + x;
     if (a.part_nx == a.nx)
         SW_RUN(&call, unite, part_n, 0, a.part, a.corner);
     else
-        SW_RUN(&call, stamp, part_grid.nx, part_grid.ny, &a);
+        SW_RUN(&call, stamp, &a);
     return sw_end(&call);
 }
 

@@ -29,7 +29,8 @@ static sw_status write_pages(sw_context *ctx, const char *path,
                         INT32_MAX);
         total += counts[k * stride];
     }
-    const char *bytes = sw_on_host(&call, "data", data, sw_times(total, width));
+    const char *bytes =
+        total ? sw_on_host(&call, "data", data, sw_times(total, width)) : "";
     if (!sw_ok(&call))
         return sw_end(&call);
 

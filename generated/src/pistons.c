@@ -10,10 +10,13 @@ sw_status sw_pistons_add(sw_context *ctx, sw_grid grid, const uint8_t *labels,
     size_t n = SW_GRID(&call, grid);
     SW_WITHIN(&call, segments, 1, 255);
     SW_FINITE(&call, factor);
-    add_pistons_args a = {segments, factor, SW_IN(&call, labels, n),
+    add_pistons_args a = {n,
+                          segments,
+                          factor,
+                          SW_IN(&call, labels, n),
                           SW_IN(&call, pistons_m, segments),
                           SW_INOUT(&call, wavefront, n)};
-    SW_RUN(&call, add_pistons, n, &a);
+    SW_RUN(&call, add_pistons, &a);
     return sw_end(&call);
 }
 

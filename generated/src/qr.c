@@ -1,7 +1,7 @@
 /* Tangled from noweb/2-numerics/qr.nw; edit that file. */
 #include "skyweave/qr.h"
 #include "skyweave/statistics.h"
-#include "src/inverse.h"
+#include "src/qr.cu"
 
 struct sw_qr {
     sw_context *ctx;
@@ -26,10 +26,8 @@ static size_t find_rank(sw_call *call, const sw_qr *f)
            *inverse = SW_SCRATCH(call, double, n *n);
     double *values = SW_SCRATCH(call, double, n);
     sw_copy_view(call, n, n, true, f->factors, (sw_view){r, true, 1, n});
-    SW_TRY(call, sw_fill_f64(call->ctx, n * n, 0, inverse));
-    SW_TRY(call, sw_fill_f64(call->ctx, n, 1, values));
-    sw_copy_view(call, n, 1, false, (sw_view){values, true, 1, 0},
-                 (sw_view){inverse, true, n + 1, 0});
+    prepare_args a = {n, r, inverse};
+    SW_RUN(call, prepare, n, &a);
     sw_trsm(call, true, order, order, r, order, inverse, order);
 
     double floor = sw_noise_floor(f->factors.wide, (size_t)f->rows);

@@ -1,12 +1,6 @@
 /* Tangled from noweb/2-numerics/resampling.nw; edit that file. */
 #include "src/resampling.cu"
 
-static void align_corners(size_t from, size_t to, double *start, double *step)
-{
-    *start = to > 1 ? 0 : 0.5 * (double)(from - 1);
-    *step = to > 1 ? (double)(from - 1) / (double)(to - 1) : 0;
-}
-
 sw_status sw_resample_bicubic(sw_context *ctx, size_t nx, size_t ny,
                               const float *from, size_t to_nx, size_t to_ny,
                               float *to)
@@ -16,12 +10,15 @@ sw_status sw_resample_bicubic(sw_context *ctx, size_t nx, size_t ny,
     SW_WITHIN(&call, ny, 1, SW_MAX_SIDE);
     SW_WITHIN(&call, to_nx, 1, SW_MAX_SIDE);
     SW_WITHIN(&call, to_ny, 1, SW_MAX_SIDE);
-    stretch_args a = {.nx = (int)nx, .ny = (int)ny, .to_nx = (int)to_nx};
-    a.from = SW_IN(&call, from, nx * ny);
-    a.to = SW_OUT(&call, to, to_nx * to_ny);
-    align_corners(nx, to_nx, &a.start.x, &a.step.x);
-    align_corners(ny, to_ny, &a.start.y, &a.step.y);
-    SW_RUN(&call, stretch, to_nx, to_ny, &a);
+    stretch_args a = {(int)nx,
+                      (int)ny,
+                      (int)to_nx,
+                      (int)to_ny,
+                      SW_IN(&call, from, nx * ny),
+                      SW_OUT(&call, to, to_nx * to_ny),
+                      SW_SCRATCH(&call, taps, to_nx + to_ny)};
+    SW_RUN(&call, find_taps, to_nx + to_ny, &a);
+    SW_RUN(&call, stretch, &a);
     return sw_end(&call);
 }
 

@@ -2,17 +2,34 @@
 #include "skyweave/resampling.h"
 #include "src/grids.h"
 
+typedef struct __attribute__((aligned(16))) {
+    int at[4];
+    float w[4];
+} taps;
+
 typedef struct {
-    int nx, ny, to_nx;
-    sw_point start, step;
+    int nx, ny, to_nx, to_ny;
     const float *from;
     float *to;
-} stretch_args;
+    taps *table;
+} find_taps_args, stretch_args;
 
-SW_PIXELS(stretch)
+SW_KERNEL(find_taps)
 {
-    sw_point p = {a->start.x + x * a->step.x, a->start.y + y * a->step.y};
-    a->to[y * a->to_nx + x] = sw_bicubic(a->nx, a->ny, a->from, false, p);
+    bool column = (int)i < a->to_nx;
+    int n = column ? a->nx : a->ny, to_n = column ? a->to_nx : a->to_ny;
+    double k = (double)i - (column ? 0 : a->to_nx);
+    double position = to_n > 1 ? k * (n - 1) / (to_n - 1) : 0.5 * (n - 1);
+    sw_cubic_taps(n, false, position, a->table[i].at, a->table[i].w);
+}
+
+SW_HOT float weigh(taps t, const float *from, int start, int stride)
+{
+    float sum = 0;
+    SW_UNROLL
+    for (int k = 0; k < 4; k++)
+        sum += t.w[k] * from[start + t.at[k] * stride];
+    return sum;
 }
 
 typedef struct {
@@ -47,3 +64,54 @@ SW_PIXELS(share_area)
                 overlap(i, cx, r) * overlap(j, cy, r) * a->from[j * g.nx + i];
     a->to[y * a->to_grid.nx + x] = (float)(sum / (r * r));
 }
+
+#ifdef __CUDACC__
+static __global__ void __launch_bounds__(256, 6)
+    stretch_tiles(stretch_args a, int height)
+{
+    __shared__ float rows[40 * 64];
+    __shared__ taps down[128];
+    int x = blockIdx.x * 64 + threadIdx.x, y0 = blockIdx.y * height;
+    int count = min(height, a.to_ny - y0),
+        thread = 64 * threadIdx.y + threadIdx.x;
+    const taps across = a.table[min(x, a.to_nx - 1)],
+               *mine = a.table + a.to_nx + y0;
+    int first = mine[0].at[0], last = mine[count - 1].at[3];
+    if (thread < count)
+        down[thread] = mine[thread];
+#pragma unroll
+    for (int k = 0; k < 10; k++) {
+        int j = 10 * threadIdx.y + k;
+        rows[64 * j + threadIdx.x] =
+            weigh(across, a.from, min(first + j, last) * a.nx, 1);
+    }
+    __syncthreads();
+#pragma unroll 3
+    for (int j = threadIdx.y; j < count && x < a.to_nx; j += 4)
+        a.to[(y0 + j) * a.to_nx + x] =
+            weigh(down[j], rows, threadIdx.x - 64 * first, 64);
+}
+
+SW_TUNED(stretch)
+{
+    int height = a->ny > 1
+                     ? (int)min(35L * (a->to_ny - 1) / (a->ny - 1) + 1, 128L)
+                     : 128;
+    dim3 grid(sw_blocks(a->to_nx, 64), sw_blocks(a->to_ny, height));
+    sw_launch(call, stretch_tiles, grid, dim3(64, 4), *a, height);
+}
+#else
+SW_TUNED(stretch)
+{
+#pragma omp parallel for if (a->to_nx * a->to_ny > 4096)
+    for (int y = 0; y < a->to_ny; y++) {
+        const taps down = a->table[a->to_nx + y];
+        float row[a->nx], *to = a->to + (size_t)y * a->to_nx;
+#pragma omp simd
+        for (int x = 0; x < a->nx; x++)
+            row[x] = weigh(down, a->from + x, 0, a->nx);
+        for (int x = 0; x < a->to_nx; x++)
+            to[x] = weigh(a->table[x], row, 0, 1);
+    }
+}
+#endif

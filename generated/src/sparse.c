@@ -19,7 +19,7 @@ static void check_pattern(sw_call *call, const sw_sparse *m)
                     m->indices[k], m->columns - 1);
 }
 
-void sw_transpose_on_host(const sw_sparse *m, sw_sparse *t)
+static void deal(const sw_sparse *m, sw_sparse *t)
 {
     memset(t->starts, 0, (m->columns + 1) * sizeof *t->starts);
     for (size_t k = 0; k < m->entries; k++)
@@ -35,8 +35,22 @@ void sw_transpose_on_host(const sw_sparse *m, sw_sparse *t)
         }
 }
 
-static sw_sparse transposed_copy(sw_call *call, const sw_sparse *m)
+static sw_sparse on_host(sw_call *call, sw_sparse m)
 {
+    m.starts = (int32_t *)sw_on_host(call, "starts", m.starts,
+                                     (m.rows + 1) * sizeof *m.starts);
+    if (m.entries) {
+        m.indices = (int32_t *)sw_on_host(call, "indices", m.indices,
+                                          m.entries * sizeof *m.indices);
+        m.values = (void *)sw_on_host(call, "values", m.values,
+                                      m.entries * sw_width(m.wide));
+    }
+    return m;
+}
+
+sw_sparse sw_transpose_on_host(sw_call *call, const sw_sparse *m)
+{
+    sw_sparse local = on_host(call, *m);
     sw_sparse t = {m->ctx,
                    m->wide,
                    m->columns,
@@ -47,7 +61,7 @@ static sw_sparse transposed_copy(sw_call *call, const sw_sparse *m)
                    sw_scratch(call, m->entries * sw_width(m->wide), true),
                    NULL};
     if (sw_ok(call))
-        sw_transpose_on_host(m, &t);
+        deal(&local, &t);
     return t;
 }
 
@@ -116,19 +130,14 @@ static sw_status create(sw_context *ctx, bool wide, size_t rows, size_t columns,
     sw_call call = sw_begin(ctx);
     SW_GIVEN(&call, matrix);
     sw_sparse *m = sw_new_sparse(&call, wide, rows, columns, entries);
-    size_t bytes = entries * sw_width(wide);
-    sw_sparse given = {
-        ctx,     wide,
-        rows,    columns,
-        entries, .starts = (int32_t *)SW_ON_HOST(&call, starts, rows + 1)};
-    if (entries) {
-        given.indices = (int32_t *)SW_ON_HOST(&call, indices, entries);
-        given.values = (void *)sw_on_host(&call, "values", values, bytes);
-    }
+    sw_sparse given = on_host(
+        &call, (sw_sparse){ctx, wide, rows, columns, entries, (int32_t *)starts,
+                           (int32_t *)indices, (void *)values, NULL});
     if (sw_ok(&call))
         check_pattern(&call, &given);
-    sw_sparse turned = transposed_copy(&call, &given);
-    merge_rows_args args = {.alpha = 1, .a = transposed_copy(&call, &turned)};
+    sw_sparse turned = sw_transpose_on_host(&call, &given);
+    merge_rows_args args = {.alpha = 1,
+                            .a = sw_transpose_on_host(&call, &turned)};
     if (entries) {
         args.a.indices = SW_IN(&call, args.a.indices, entries);
         args.a.values =

@@ -9,7 +9,7 @@ struct sw_sparse {
     size_t rows, columns, entries;
     int32_t *starts, *indices;
     void *values;
-    sw_sparse *transpose; /* on the CPU, once it has been needed */
+    sw_sparse *transpose; /* once it has been needed */
 };
 
 typedef struct {
@@ -52,5 +52,5 @@ SW_SHARED void sw_make_room(sw_call *call, sw_sparse *matrix);
         SW_RUN(call, kernel, (matrix)->rows, &(args)); \
     }
 
-/* Fills the host arrays of t, with room for columns + 1 starts, from those of m. */
-SW_SHARED void sw_transpose_on_host(const sw_sparse *m, sw_sparse *t);
+/* The transpose, in scratch on the host, of a matrix whose arrays are anywhere. */
+SW_SHARED sw_sparse sw_transpose_on_host(sw_call *call, const sw_sparse *m);

@@ -27,19 +27,20 @@ SW_VECTOR void gather(const sw_sparse *m, double alpha, const void *x,
     }
 }
 
-static const sw_sparse *transpose_of(sw_call *call, sw_sparse *m)
+static sw_sparse *transpose_of(sw_call *call, sw_sparse *m)
 {
     if (m->transpose)
         return m->transpose;
-    sw_sparse *t =
-        sw_new_sparse(call, m->wide, m->columns, m->rows, m->entries);
+    sw_sparse host = sw_transpose_on_host(call, m),
+              *t = sw_new_plan(call, sizeof *t);
     if (!t)
         return NULL;
-    t->entries = m->entries;
-    t->indices = SW_KEEP(call, t, int32_t, m->entries, NULL);
-    t->values = sw_keep(call, t, m->entries * sw_width(m->wide), NULL);
+    *t = host;
+    t->starts = SW_KEEP(call, t, int32_t, t->rows + 1, host.starts);
+    t->indices = SW_KEEP(call, t, int32_t, t->entries, host.indices);
+    t->values = sw_keep(call, t, t->entries * sw_width(t->wide), host.values);
     if (sw_ok(call))
-        sw_transpose_on_host(m, m->transpose = t);
+        m->transpose = t;
     else
         sw_sparse_destroy(t);
     return m->transpose;
@@ -63,11 +64,14 @@ static sw_status multiply(sw_sparse *m, bool wide, sw_op op, double alpha,
                 out, in);
     x = SW_STAGE_REAL(&call, x, nx, wide, SW_READ);
     y = SW_STAGE_REAL(&call, y, ny, wide, SW_UPDATE(beta));
-    if (sw_on_gpu(&call)) {
+    if (transposed && sw_ok(&call))
+        m = transpose_of(&call, m);
+    if (m && sw_on_cpu(&call))
+        gather(m, alpha, x, beta, y);
 #ifdef SW_WITH_CUDA
+    if (m && sw_on_gpu(&call)) {
         cudaDataType type = wide ? CUDA_R_64F : CUDA_R_32F;
-        cusparseOperation_t how = transposed ? CUSPARSE_OPERATION_TRANSPOSE
-                                             : CUSPARSE_OPERATION_NON_TRANSPOSE;
+        const cusparseOperation_t how = CUSPARSE_OPERATION_NON_TRANSPOSE;
         const float alpha32 = (float)alpha, beta32 = (float)beta;
         const void *pa = wide ? (const void *)&alpha : &alpha32,
                    *pb = wide ? (const void *)&beta : &beta32;
@@ -95,12 +99,8 @@ static sw_status multiply(sw_sparse *m, bool wide, sw_op op, double alpha,
         if (dy)
             SW_VENDOR(&tidy, SW_SPARSE, cusparseDestroyDnVec, dy);
         sw_end(&tidy);
-#endif
-    } else {
-        const sw_sparse *rows = transposed ? transpose_of(&call, m) : m;
-        if (rows && sw_ok(&call))
-            gather(rows, alpha, x, beta, y);
     }
+#endif
     return sw_end(&call);
 }
 

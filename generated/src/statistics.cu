@@ -51,24 +51,33 @@ SW_HOT reading<T, N> read_packet(const sum_parts_args &a, size_t p)
     return r;
 }
 
-struct sums {
-    double pivot, s0, s1, s2;
+template <typename T> struct sums {
+    T x, minus; /* the pivot is their difference */
+    bool started;
+    double s0, s1, s2;
 };
 
 template <typename T, int N, bool Plain>
-SW_HOT void add_packet(const sum_parts_args &a, reading<T, N> r, sums &s)
+SW_HOT void add_packet(const sum_parts_args &a, reading<T, N> r, sums<T> &s)
 {
+    int count = 0;
     for (int j = 0; j < N; j++) {
         T w = !Plain && a.weights ? r.weights.v[j] : 1;
-        if (w == 0 || (a.mask && !r.mask.v[j]))
-            continue;
-        double x = Plain ? r.x.v[j] : (double)r.x.v[j] - r.minus.v[j];
-        s.pivot = s.s0 == 0 ? x : s.pivot;
-        double d = x - s.pivot;
-        s.s0 += w < 0 ? NAN : w;
+        bool used = w != 0 && (!a.mask || r.mask.v[j]);
+        s.x = used && !s.started ? r.x.v[j] : s.x;
+        s.minus = used && !s.started ? r.minus.v[j] : s.minus;
+        s.started |= used;
+        double d = (double)(used ? r.x.v[j] : s.x) - s.x;
+        if (!Plain) {
+            d -= (double)(used ? r.minus.v[j] : s.minus) - s.minus;
+            w = used ? w : 0;
+            s.s0 += w < 0 ? NAN : w;
+        }
+        count += used;
         s.s1 += w * d;
         s.s2 += w * d * d;
     }
+    s.s0 += Plain ? count : 0;
 }
 
 SW_HOT part merge_warp(part p)
@@ -86,7 +95,7 @@ static __global__ void __launch_bounds__(512, 2) sum_packets(sum_parts_args a)
     constexpr int depth = Plain ? 4 : 2;
     size_t stride = gridDim.x * 512, thread = blockIdx.x * 512 + threadIdx.x;
     size_t p = thread, packets = a.n / N;
-    sums s = {};
+    sums<T> s = {};
     for (; p + (depth - 1) * stride < packets; p += depth * stride) {
         reading<T, N> r[depth];
         for (int k = 0; k < depth; k++)
@@ -100,7 +109,7 @@ static __global__ void __launch_bounds__(512, 2) sum_packets(sum_parts_args a)
         add_packet<T, 1, Plain>(
             a, read_packet<T, 1, Plain>(a, packets * N + thread), s);
     __shared__ part warps[16];
-    part mine = merge_warp(close_part(s.pivot, s.s0, s.s1, s.s2));
+    part mine = merge_warp(close_part((double)s.x - s.minus, s.s0, s.s1, s.s2));
     if (threadIdx.x % 32 == 0)
         warps[threadIdx.x / 32] = mine;
     __syncthreads();

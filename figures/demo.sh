@@ -1,0 +1,2 @@
+# The default adaptive-optics run.
+skyweave ao --plot demo.pdf --force --quiet

@@ -1,0 +1,85 @@
+"""What the tests of the command line share."""
+
+import json
+import os
+import struct
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+BUILD = Path(os.environ.get("SKYWEAVE_BUILD", "build")).resolve()
+SKYWEAVE = BUILD / "bin" / "skyweave"
+
+
+def write_fits(path, side, value, **cards):
+    """Write a square float image whose pixels are value(column, row)."""
+    cards = dict(SIMPLE=True, BITPIX=-32, NAXIS=2, NAXIS1=side, NAXIS2=side, **cards)
+    header = ""
+    for key, x in cards.items():
+        text = (
+            f"'{x}'" if isinstance(x, str) else f"{'T' if x is True else x:>20}".upper()
+        )
+        header += f"{key:8}= {text}".ljust(80)
+    pixels = [value(i, j) for j in range(side) for i in range(side)]
+    data = struct.pack(f">{len(pixels)}f", *pixels)
+    path.write_bytes(
+        (header + "END").ljust(2880).encode() + data + bytes(-len(data) % 2880)
+    )
+
+
+def read_fits(path):
+    """Give each unit's cards, as text, and its data, by EXTNAME."""
+    raw, at, units = path.read_bytes(), 0, {}
+    while at < len(raw):
+        cards = {}
+        while (card := raw[at : at + 80].decode("ascii")).strip() != "END":
+            key, _, text = card.partition("=")
+            cards[key.strip()] = text.strip().strip("'").split(" /")[0].strip("' ")
+            at += 80
+        at += 80 + -(at + 80) % 2880
+        size = (
+            abs(int(cards["BITPIX"]))
+            // 8
+            * int(cards.get("NAXIS1", 0))
+            * int(cards.get("NAXIS2", 0))
+        )
+        code, width = ("f", 4) if cards["BITPIX"] == "-32" else ("d", 8)
+        values = struct.unpack(f">{size // width}{code}", raw[at : at + size])
+        units[cards.get("EXTNAME", "PRIMARY")] = cards, values
+        at += size + -size % 2880
+    return units
+
+
+class CommandTest(unittest.TestCase):
+    """Each test runs in an empty folder."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def call(self, *arguments, **options):
+        return subprocess.run(
+            [SKYWEAVE, *arguments],
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            check=False,
+            **options,
+        )
+
+    def results(self, *arguments):
+        done = self.call(*arguments, "--json")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return json.loads(done.stdout)
+
+    def refuses(self, code, words, *arguments, **options):
+        """One line that holds the words, and no file made or changed."""
+        before = {p: p.read_bytes() for p in self.folder.iterdir()}
+        done = self.call(*arguments, **options)
+        self.assertEqual((done.returncode, done.stdout), (code, ""), done.stderr)
+        self.assertIn(words, done.stderr)
+        self.assertEqual(done.stderr.count("\n"), 1, done.stderr)
+        self.assertEqual({p: p.read_bytes() for p in self.folder.iterdir()}, before)

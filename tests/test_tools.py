@@ -1,0 +1,198 @@
+"""The smaller commands, what all commands share, and the example programs."""
+
+import math
+import os
+import re
+import shlex
+import subprocess
+from xml.etree import ElementTree
+
+from commands import BUILD, CommandTest, read_fits, write_fits
+
+
+class Pupil(CommandTest):
+    def test_counts_and_areas_match_the_reference_tables(self):
+        disc = self.results(
+            "pupil",
+            "circle",
+            "--pixels",
+            "240",
+            "--obscuration",
+            "0.14",
+            "--lenslets",
+            "40",
+        )
+        self.assertEqual(
+            (disc["lit_pixels"], disc["lenslets"], disc["actuators"]),
+            (44364, 1240, 1332),
+        )
+        gmt = self.results("pupil", "gmt", "--obscuration-m", "3.2")
+        self.assertAlmostEqual(gmt["area_m2"], 367.4075, delta=0.7)
+        self.assertIsNone(gmt["lenslets"])
+        square = self.results(
+            "pupil", "square", "--diameter-m", "3", "--obscuration-m", "1"
+        )
+        self.assertAlmostEqual(square["area_m2"], 9 - math.pi / 4, delta=0.003)
+
+    def test_a_pupil_that_we_write_can_be_read_back(self):
+        made = self.results(
+            "pupil",
+            "gmt",
+            "--lenslets",
+            "12",
+            "--secondary",
+            "adaptive",
+            "-o",
+            "p.fits",
+        )
+        units = read_fits(self.folder / "p.fits")
+        self.assertEqual(set(units["SEGMENTS"][1]), set(range(8)))
+        self.assertEqual(sum(units["ACTUATORS"][1]), made["actuators"])
+        read = self.results("pupil", "p.fits", "--lenslets", "12")
+        for key in ("area_m2", "lit_pixels", "lenslets", "actuators"):
+            self.assertAlmostEqual(read[key], made[key], delta=1e-9)
+
+    def test_a_users_text_stays_text(self):
+        name = 'it\'s `touch x` $(touch y) "é"_[1]\n=.fits'
+        write_fits(self.folder / name, 8, lambda i, j: 1, PUPLSCAL=0.5)
+        found = self.results("pupil", name, "-o", "o[1].fits", "--plot", "|p'.svg")
+        self.assertEqual((found["parameters"]["pupil"], found["area_m2"]), (name, 16))
+        drawn = "".join(ElementTree.parse(self.folder / "|p'.svg").getroot().itertext())
+        self.assertIn(name.replace("\n", " "), drawn)
+        self.assertEqual(
+            {p.name for p in self.folder.iterdir()}, {name, "o[1].fits", "|p'.svg"}
+        )
+        self.results("pupil", name, "-o", "o.csv")
+        self.assertIn(
+            '\\xc3\\xa9"_[1]\\x0a=.fits\n', (self.folder / "o.csv").read_text()
+        )
+
+        latin = os.fsdecode(b"caf\xe9.fits")
+        (self.folder / name).rename(self.folder / latin)
+        self.assertEqual(
+            self.results("pupil", latin)["parameters"]["pupil"], "caf\\xe9.fits"
+        )
+
+    def test_wrong_calls(self):
+        self.refuses(2, "gmt, circle, square or a FITS file", "pupil", "cirlce")
+        self.refuses(2, "does not apply", "pupil", "circle", "--shadow", "0.1")
+        self.refuses(2, "hides all", "pupil", "circle", "--obscuration-m", "9")
+        self.refuses(1, "cannot read none.fits", "pupil", "none.fits")
+
+
+class Air(CommandTest):
+    def test_values_match_the_reference_tables(self):
+        nist = self.results(
+            "air",
+            "--wavelength-um",
+            "0.633",
+            "--temperature-c",
+            "40",
+            "--pressure-hpa",
+            "1200",
+            "--humidity-percent",
+            "75",
+        )
+        self.assertAlmostEqual(nist["refractivity"], 299418e-9, delta=1e-9)
+        site = "--model owens --temperature-c 10 --pressure-hpa 750 --humidity-percent 30 --band-um 0.7,0.4 --zenith-deg 60"
+        found = self.results("air", *site.split(), "-o", "a.csv", "--plot", "a.pdf")
+        self.assertAlmostEqual(
+            found["dispersion_arcsec"], 1.8736008885051672, delta=1e-10
+        )
+        self.assertIn(
+            f",{found['dispersion_arcsec']:.12f}"[:-1],
+            (self.folder / "a.csv").read_text(),
+        )
+        self.assertEqual((self.folder / "a.pdf").read_bytes()[:4], b"%PDF")
+        self.assertAlmostEqual(
+            self.results("air", "--altitude-m", "5000")["pressure_hpa"],
+            540.2,
+            delta=0.05,
+        )
+
+    def test_wrong_calls(self):
+        self.refuses(
+            2,
+            "--wavelength-um is 550; it must be at most 5",
+            "air",
+            "--wavelength-um",
+            "550",
+        )
+        self.refuses(2, "not both", "air", "--altitude-m", "1", "--pressure-hpa", "900")
+        self.refuses(2, "written A,B", "air", "--band-um", "0.4")
+
+
+class EveryCommand(CommandTest):
+    def test_the_example_in_each_help_page_runs(self):
+        for command in ("ao", "pupil", "air", "info"):
+            example = self.call(command, "--help").stdout.splitlines()[-1]
+            done = self.call(*shlex.split(example)[1:])
+            self.assertEqual((done.returncode, done.stderr), (0, ""))
+            self.assertIn("device", done.stdout)
+
+    def test_info_lists_the_device_that_is_taken(self):
+        found = self.results("info", "-o", "i.fits", "--plot", "i.png")
+        self.assertIn(found["device"], [d["device"] for d in found["devices"]])
+        self.assertEqual(
+            self.call("--version").stdout, f"skyweave {found['version']}\n"
+        )
+        self.assertEqual(self.call("info", "--quiet").stdout, "")
+
+    def test_wrong_calls(self):
+        self.refuses(2, "unknown command", "optics")
+        self.refuses(2, "the nearest is --threads", "info", "--thread", "2")
+        self.refuses(2, "--seed needs a value", "info", "--seed")
+        self.refuses(2, "must end in .fits or .csv", "air", "-o", "a.txt")
+        self.refuses(1, "cannot write no/a.csv", "air", "-o", "no/a.csv")
+        self.refuses(
+            1,
+            "needs gnuplot",
+            "air",
+            "-o",
+            "a.csv",
+            "--plot",
+            "a.png",
+            env={**os.environ, "PATH": "/nowhere"},
+        )
+
+
+class Library(CommandTest):
+    def numbers(self, program):
+        printed = subprocess.check_output([BUILD / "examples" / program], text=True)
+        return [float(x) for x in re.findall(r"\d+\.\d+", printed)]
+
+    def test_the_c_example_recovers_its_wavefront(self):
+        signal, error = self.numbers("reconstruct")
+        self.assertGreater(signal, 100)
+        self.assertLess(error, 1e-5 * signal)
+
+    def test_the_cuda_example_matches_scipy(self):
+        if self.results("info")["device"] == "cpu":
+            self.skipTest("there is no GPU")
+        whole, corner = self.numbers("correlation")
+        self.assertAlmostEqual(whole, 0.649280695358, delta=1e-9)
+        self.assertAlmostEqual(corner, 0.410792448232, delta=1e-9)
+
+    def test_only_our_names_are_exported_and_no_vendor_library_is_linked(self):
+        library = BUILD / "lib" / "libskyweave.so"
+        names = subprocess.check_output(
+            ["nm", "-Dj", "--defined-only", library], text=True
+        ).split()
+        self.assertIn("sw_ao_run", names)
+        self.assertEqual([name for name in names if not name.startswith("sw_")], [])
+        self.assertNotRegex(
+            subprocess.check_output(["readelf", "-d", library], text=True),
+            r"NEEDED.*libcu",
+        )
+
+    def test_the_header_is_strict_c_and_cpp(self):
+        for compiler, language, standard in (
+            ("cc", "c", "c11"),
+            ("c++", "c++", "c++11"),
+        ):
+            flags = f"-x {language} -std={standard} -pedantic -Wall -Wextra -Werror -fsyntax-only -Igenerated -"
+            subprocess.run(
+                [compiler, *flags.split()],
+                input=b"#include <skyweave/skyweave.h>\n",
+                check=True,
+            )
