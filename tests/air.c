@@ -1,4 +1,5 @@
-/* Refractivity and dispersion. The tables run from sea level to hot, wet air. */
+/* Refractivity and dispersion. The tables run from sea level to hot, wet air.
+ */
 #include "harness.h"
 
 static const char *const models[] = {"ciddor", "owens"};

@@ -175,7 +175,7 @@ TEST(a_deficient_rank_is_reported)
     FAILS(sw_least_squares_f64(ctx, 30, 8, a, 1, b, x), SW_ESINGULAR,
           "rank 5, less than its 8");
     FAILS(sw_least_squares_f32(ctx, 30, 8, narrowed(240, a), 1, narrowed(30, b),
-                               (float *)x),
+                               NEW(float, 8)),
           SW_ESINGULAR, "rank 5");
     FAILS(sw_least_squares_f64(ctx, 4, 2, zero, 1, b, x), SW_ESINGULAR,
           "rank 0");

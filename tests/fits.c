@@ -5,7 +5,8 @@
 
 static const float sample[6] = {0, 0.25f, 0.5f, 0.75f, 1, 1};
 
-/* Writes 3 by 2 pixels after an empty unit, with cards that end at a semicolon. */
+/* Writes 3 by 2 pixels after an empty unit, with cards that end at a semicolon.
+ */
 static void write_fits(int type, const float *values, const char *cards)
 {
     fitsfile *f;

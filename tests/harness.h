@@ -40,7 +40,8 @@ void check_near(double found, double expected, double tolerance,
 #define EQUAL(x, y) NEAR(x, y, 0)
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-/* Memory that lasts until the test ends. New memory is all ones, which is NaN. */
+/* Memory that lasts until the test ends. New memory is all ones, which is NaN.
+ */
 void *poisoned(size_t bytes);
 void *on_device(const void *from, size_t bytes);
 void *on_host(const void *from, size_t bytes);

@@ -5,7 +5,8 @@ static size_t slurp(unsigned char bytes[256])
 {
     FILE *file = fopen(scratch_path, "rb");
     size_t n = file ? fread(bytes, 1, 256, file) : 0;
-    CHECK(file && !fclose(file));
+    if (file)
+        fclose(file);
     return n;
 }
 

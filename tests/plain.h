@@ -1,5 +1,6 @@
 /* The definitions, written as plainly as possible and in double, against which
- * the tests and benchmarks check the tuned kernels. All arrays are on the host. */
+ * the tests and benchmarks check the tuned kernels. All arrays are on the host.
+ */
 #pragma once
 #include <skyweave/skyweave.h>
 

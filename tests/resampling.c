@@ -89,7 +89,7 @@ TEST(the_gradient_is_not_halved_at_the_border)
         float *map = NEW(float, nx *ny), *dx = NEW(float, nx *ny),
               *dy = NEW(float, nx *ny);
         for (int i = 0; i < nx * ny; i++)
-            map[i] = (float)(3 * (i % nx) - 2 * (i - i % nx) / nx);
+            map[i] = (float)(3 * (i % nx) - 2 * floor((double)i / nx));
         OK(sw_map_gradient(ctx, (sw_grid){nx, ny, 0.5}, map, dx, dy));
         for (int i = 0; i < nx * ny; i++) {
             CLOSE(dx[i], 6, 1e-6);

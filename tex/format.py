@@ -2,8 +2,9 @@
 
 Layout depends on the column that a line reaches after tangling. So each root
 is expanded and formatted whole, and the new lines are then dealt back to the
-stretches of the chapter that they came from. clang-format moves only white
-space, so counting the other characters shows where each stretch ends.
+stretches of the chapter that they came from. clang-format changes only white
+space, the quotes of long strings and the stars of long comments, so counting
+the other characters shows where each stretch ends.
 """
 
 import re
@@ -49,7 +50,7 @@ def stretches(
 
 def ink(line: str) -> int:
     """Count the characters that clang-format cannot add or remove."""
-    return len("".join(line.removesuffix("\\").split()))
+    return len(re.sub(r'[\s"*]|\\$', "", line))
 
 
 def format_root(lines: list[str], chunks: Chunks, root: str) -> dict[range, list[str]]:

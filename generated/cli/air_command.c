@@ -38,14 +38,15 @@ static void run(job *j, char **argv)
     double zenith = sw_from_degrees(zenith_deg), refractivity = 0, angle = 0;
     if (air.vapour_hpa > pressure_hpa)
         die(WRONG_CALL,
-            "--humidity-percent %g at %g C is %.4g hPa of vapour, more than the whole pressure",
+            "--humidity-percent %g at %g C is %.4g hPa of vapour, more than "
+            "the whole pressure",
             humidity_percent, temperature_c, air.vapour_hpa);
     must(j, sw_air_refractivity_array(j->ctx, air, 1, &wavelength_um,
                                       &refractivity));
     must(j, sw_air_dispersion(j->ctx, air, blue, red, zenith, &angle));
     if (fmin(blue, wavelength_um) < 0.3 || fmax(red, wavelength_um) > 1.7)
-        warn(
-            "the models were fitted from 0.3 to 1.7 um, and are extrapolated here");
+        warn("the models were fitted from 0.3 to 1.7 um, and are extrapolated "
+             "here");
 
     result(j, "refractivity", refractivity);
     result(j, "dispersion_arcsec", sw_to_arcsec(angle));

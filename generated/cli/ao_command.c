@@ -47,8 +47,8 @@ static void report(job *j, const ao_config *c, const sw_ao_summary *s,
     say(j, "speed", "%.0f frames/s, after %.2f s of calibration",
         s->frames_per_s, s->calibration_s);
     if (s->residual_rms_m > 1.05 * s->turbulence_rms_m + 1e-9)
-        warn(
-            "the loop makes the wavefront worse, and may be near divergence; lower the gain");
+        warn("the loop makes the wavefront worse, and may be near divergence; "
+             "lower the gain");
 }
 
 static float *fetch(job *j, sw_ao *ao, sw_ao_array which, size_t side)
@@ -154,8 +154,8 @@ static void run(job *j, char **argv)
     settle_config(c, j);
     if (print) {
         if (j->output || j->plot)
-            die(WRONG_CALL,
-                "--print-config writes to standard output, and takes no -o or --plot");
+            die(WRONG_CALL, "--print-config writes to standard output, and "
+                            "takes no -o or --plot");
         if (!j->json)
             print_config(c);
         return;
@@ -165,7 +165,8 @@ static void run(job *j, char **argv)
     load_config(c, j);
     must(j, sw_ao_memory(j->ctx, &c->o, &bytes));
     sw_ao_telemetry t = {.size = sizeof t};
-    if (j->output || j->plot) {
+    bool keep = j->output || j->plot;
+    if (keep) {
         must(j, sw_memory_check(j->ctx, 6 * frames * sizeof(double)));
         double *all = lasting(4 * frames, sizeof *all);
         t = (sw_ao_telemetry){sizeof t, all, all + frames, all + 2 * frames,
@@ -181,7 +182,7 @@ static void run(job *j, char **argv)
     must(j, sw_ao_summarize(ao, &s));
     must(j, sw_ao_budget(j->ctx, &c->o, &b));
     report(j, c, &s, &b);
-    if (j->output || j->plot)
+    if (keep)
         save(j, &c->o, ao, &s, &t);
     sw_ao_destroy(ao);
     free_config(c);

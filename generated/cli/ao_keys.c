@@ -111,7 +111,8 @@ void take_key(void *config, const parameter *p)
         }
         if (!*rest || (*rest == '.' && !isdigit((unsigned char)rest[1])))
             die(WRONG_CALL,
-                "%satmosphere.layers must be a list of 1 to %d layers; a key of the first is atmosphere.layers.0.wind_m_s",
+                "%satmosphere.layers must be a list of 1 to %d layers; a key "
+                "of the first is atmosphere.layers.0.wind_m_s",
                 p->where, SW_MAX_LAYERS);
         k = *rest == '.' ? strtoul(rest + 1, NULL, 10) : 0;
         if (k > c->o.layer_count || k >= SW_MAX_LAYERS)
@@ -146,15 +147,15 @@ void settle_config(ao_config *c, job *j)
                : !strcasecmp(c->pupil, "circle") ? SW_PUPIL_DISC
                                                  : SW_PUPIL_IMAGE;
     if (o->pupil == SW_PUPIL_GMT && !isnan(c->diameter_m))
-        die(WRONG_CALL,
-            "telescope.diameter_m is given, but the pupil is gmt; set telescope.pupil to circle");
+        die(WRONG_CALL, "telescope.diameter_m is given, but the pupil is gmt; "
+                        "set telescope.pupil to circle");
     if (o->pupil != SW_PUPIL_DISC && !isnan(c->obscuration))
         die(WRONG_CALL,
             "telescope.obscuration applies only if telescope.pupil is circle");
     if (!isnan(c->pixel_scale_m) &&
         (o->pupil != SW_PUPIL_IMAGE || !isnan(c->diameter_m)))
-        die(WRONG_CALL,
-            "telescope.pixel_scale_m applies only to a FITS pupil that is given no diameter_m");
+        die(WRONG_CALL, "telescope.pixel_scale_m applies only to a FITS pupil "
+                        "that is given no diameter_m");
     if (o->pupil == SW_PUPIL_IMAGE && !strpbrk(c->pupil, "./") &&
         access(c->pupil, F_OK))
         die(WRONG_CALL,
@@ -174,7 +175,8 @@ void settle_config(ao_config *c, job *j)
         if (!l->file && (l->layer.periodic || !isnan(l->pixel_scale_m) ||
                          !isnan(l->unit_m)))
             die(WRONG_CALL,
-                "atmosphere.layers.%zu has periodic, pixel_scale_m or unit_m, but no screen",
+                "atmosphere.layers.%zu has periodic, pixel_scale_m or unit_m, "
+                "but no screen",
                 k);
         record(j, l->keys);
     }

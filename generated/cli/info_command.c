@@ -45,9 +45,9 @@ static void run(job *j, char **argv)
                                             {"total_bytes", "byte", total}}});
     if (j->plot) {
         FILE *script = begin_plot(1, 1);
-        const char *frame = format(
-            "set xrange [-1.5:%g]; set xtics 1; set yrange [0:*]; set style data boxes",
-            (double)n - 1.5);
+        const char *frame = format("set xrange [-1.5:%g]; set xtics 1; set "
+                                   "yrange [0:*]; set style data boxes",
+                                   (double)n - 1.5);
         plot_curve(script, (curve_panel){
                                "Free memory", "GPU number (-1 is the CPU)",
                                "memory (GB)", n, gpu, available, 1e-9, frame});

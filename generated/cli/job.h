@@ -26,7 +26,8 @@ void read_arguments(job *j, setting *options, char **argv);
 /* Notes a table's values, for the JSON object and the headers of files. */
 void record(job *j, const setting *table);
 
-/* Gives j->ctx on the CPU, for reading files; then on the processor asked for. */
+/* Gives j->ctx on the CPU, for reading files; then on the processor asked for.
+ */
 void start_on_cpu(job *j);
 void start(job *j, size_t bytes);
 void must(job *j, sw_status status);

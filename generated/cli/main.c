@@ -9,9 +9,9 @@ static void usage(FILE *file)
     fputs("Usage: skyweave COMMAND [options]\n\n", file);
     for (const command *const *c = commands; *c; c++)
         fprintf(file, "  %-8s %s\n", (*c)->name, (*c)->purpose);
-    fputs(
-        "\nskyweave COMMAND --help gives the options; skyweave --version the version.\n",
-        file);
+    fputs("\nskyweave COMMAND --help gives the options; skyweave --version the "
+          "version.\n",
+          file);
     fprintf(file, "\nExample:\n  %s\n", ao_command.example);
 }
 

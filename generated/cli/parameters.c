@@ -91,7 +91,8 @@ static void load(walk *w, yaml_parser_t *parser, const char *key)
                                !root->data.scalar.length);
         if (!empty && !*key && root->type != YAML_MAPPING_NODE)
             die(WRONG_CALL,
-                "%sexpected lines of \"key: value\"; see skyweave ao --print-config",
+                "%sexpected lines of \"key: value\"; see skyweave ao "
+                "--print-config",
                 place(w, root->start_mark));
         if (!empty)
             visit(w, key, root->start_mark, root, 0);

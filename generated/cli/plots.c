@@ -86,9 +86,8 @@ void end_plot(FILE *script)
 static void begin_panel(FILE *script, const char *title, const char *x_label,
                         const char *y_label)
 {
-    fprintf(
-        script,
-        "unset key; unset grid; unset label; unset logscale; set autoscale; set size noratio; set xtics auto\n");
+    fprintf(script, "unset key; unset grid; unset label; unset logscale; set "
+                    "autoscale; set size noratio; set xtics auto\n");
     fprintf(script, "set title %s\nset xlabel %s\nset ylabel %s\n",
             quoted(title), quoted(x_label), quoted(y_label));
 }
@@ -99,11 +98,11 @@ void plot_image(FILE *script, image_panel p)
                 format("y (%s)", p.axes));
     fprintf(script, "set cblabel %s\nset cbrange [%g:%g]\n", quoted(p.bar),
             p.low, p.high);
-    fputs(
-        p.colours == SIGNED
-            ? "set palette defined (0 '#1b4f9c', 1 '#f4f4f4', 2 '#b3261e')\n"
-            : "set palette defined (0 'black', 1 '#4b1d74', 2 '#c23b4e', 3 '#f7a12e', 4 '#fffbd6')\n",
-        script);
+    fputs(p.colours == SIGNED
+              ? "set palette defined (0 '#1b4f9c', 1 '#f4f4f4', 2 '#b3261e')\n"
+              : "set palette defined (0 'black', 1 '#4b1d74', 2 '#c23b4e', 3 "
+                "'#f7a12e', 4 '#fffbd6')\n",
+          script);
     fputs(p.colours == LOGARITHMIC ? "set logscale cb; set format cb '%.0e'\n"
                                    : "set format cb '%g'\n",
           script);
@@ -120,10 +119,10 @@ void plot_image(FILE *script, image_panel p)
     fprintf(script, "set size ratio -1\nplot [%g:%g] [%g:%g] ", x0 - step / 2,
             x0 + step * ((double)nx - 0.5), y0 - step / 2,
             y0 + step * ((double)ny - 0.5));
-    fprintf(
-        script,
-        "'-' binary array=(%zu,%zu) dx=%.9g dy=%.9g origin=(%.9g,%.9g) format='%%float' with image\n",
-        nx, ny, step, step, x0, y0);
+    fprintf(script,
+            "'-' binary array=(%zu,%zu) dx=%.9g dy=%.9g origin=(%.9g,%.9g) "
+            "format='%%float' with image\n",
+            nx, ny, step, step, x0, y0);
     for (size_t k = 0; k < nx * ny; k++) {
         size_t i = (p.border + k / nx * skip) * p.nx + p.border + k % nx * skip;
         float value = p.shown && p.shown[i] == 0
@@ -137,10 +136,10 @@ void plot_image(FILE *script, image_panel p)
 void plot_curve(FILE *script, curve_panel p)
 {
     begin_panel(script, p.title, p.x_label, p.y_label);
-    fprintf(
-        script,
-        "set grid; set autoscale xfix; set style data lines; set boxwidth 0.6\n%s\n",
-        p.extra ? p.extra : "");
+    fprintf(script,
+            "set grid; set autoscale xfix; set style data lines; set boxwidth "
+            "0.6\n%s\n",
+            p.extra ? p.extra : "");
     fputs("plot '-' linewidth 1.5 linecolor '#1b4f9c'\n", script);
     for (size_t i = 0; i < p.n; i += p.n / 20000 + 1)
         fprintf(script, "%.9g %.9g\n", p.x[i], p.y_scale * p.y[i]);

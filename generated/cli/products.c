@@ -125,7 +125,8 @@ void write_product(job *j, const product *p)
     fits_close_file(f, &status);
     char reason[FLEN_STATUS];
     fits_get_errstatus(status, reason);
-    if (status || !freopen(d->name, "ab", d->file))
+    d->file = status ? NULL : freopen(d->name, "ab", d->file);
+    if (!d->file)
         die(FAILED_JOB, "cannot write %s: %s", j->output,
             errno ? strerror(errno) : reason);
 }

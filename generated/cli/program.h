@@ -19,7 +19,8 @@ char *format(const char *text, ...) __attribute__((format(printf, 1, 2)));
 
 bool ends_with(const char *text, const char *ending);
 
-/* A user's text in printable ASCII; and in UTF-8, which is most often itself. */
+/* A user's text in printable ASCII; and in UTF-8, which is most often itself.
+ */
 const char *printable(const char *text);
 const char *as_utf8(const char *text);
 

@@ -54,7 +54,8 @@ static void read_design(job *j, char **argv, design *d)
                                             : IMAGE;
     if (d->kind == IMAGE && !strpbrk(name, "./") && access(name, F_OK))
         die(WRONG_CALL,
-            "the pupil is \"%s\"; it must be gmt, circle, square or a FITS file",
+            "the pupil is \"%s\"; it must be gmt, circle, square or a FITS "
+            "file",
             name);
     for (const setting *s = options; s->name; s++) {
         bool suits = strncmp(s->help, "gmt:", 4) == 0 ? d->kind == GMT

@@ -15,6 +15,7 @@ typedef enum {
 } setting_kind;
 
 /* A table ends with a null name. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in reading order */
 typedef struct {
     const char *name;
     setting_kind kind;

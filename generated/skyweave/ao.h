@@ -12,7 +12,8 @@ SW_API void sw_ao_destroy(sw_ao *ao);
 /* Measures the poke matrix and inverts it. The first run does so unasked. */
 SW_API sw_status sw_ao_calibrate(sw_ao *ao);
 
-/* Goes back to time 0 with a flat mirror and no results; keeps the calibration. */
+/* Goes back to time 0 with a flat mirror and no results; keeps the calibration.
+ */
 SW_API sw_status sw_ao_reset(sw_ao *ao);
 
 /* Arrays with an element for each frame of one run; any may be NULL. Every rms

@@ -14,8 +14,8 @@ typedef struct {
 SW_API sw_status sw_fits_read_pupil(sw_context *ctx, const char *path,
                                     double step_m, sw_image *pupil);
 
-/* Reads a screen as optical path in metres. unit_m is the path that a value of 1
- * stands for, or 0 to use the header's. Every value must be finite. */
+/* Reads a screen as optical path in metres. unit_m is the path that a value of
+ * 1 stands for, or 0 to use the header's. Every value must be finite. */
 SW_API sw_status sw_fits_read_screen(sw_context *ctx, const char *path,
                                      double step_m, double unit_m,
                                      sw_image *screen);

@@ -36,7 +36,8 @@ SW_API sw_status sw_mask_apply(sw_context *ctx, size_t n, const uint8_t *mask,
                                float *array);
 
 /* Adds a part whose first pixel falls on column x and row y of the mask. Dark
- * pixels take the part's value; lit ones keep their own. Steps must be equal. */
+ * pixels take the part's value; lit ones keep their own. Steps must be equal.
+ */
 SW_API sw_status sw_mask_add(sw_context *ctx, sw_grid part_grid,
                              const uint8_t *part, size_t x, size_t y,
                              sw_grid grid, uint8_t *mask);

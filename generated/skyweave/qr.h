@@ -5,7 +5,8 @@
 typedef struct sw_qr sw_qr;
 
 /* Minimises |a x - b| for each of count vectors b of length rows, giving count
- * vectors x of length columns. Returns SW_ESINGULAR if the rank is deficient. */
+ * vectors x of length columns. Returns SW_ESINGULAR if the rank is deficient.
+ */
 SW_API sw_status sw_least_squares_f32(sw_context *ctx, size_t rows,
                                       size_t columns, const float *a,
                                       size_t count, const float *b, float *x);

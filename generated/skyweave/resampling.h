@@ -12,7 +12,8 @@ SW_INLINE void sw_cubic_weights(float t, float w[4])
     w[3] = -0.5f * t * t * (1 - t);
 }
 
-/* The four samples of an axis of n that surround position x, and their weights. */
+/* The four samples of an axis of n that surround position x, and their weights.
+ */
 SW_INLINE void sw_cubic_taps(int n, bool periodic, double x, int at[4],
                              float w[4])
 {

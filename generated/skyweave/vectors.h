@@ -100,7 +100,8 @@ SW_INLINE sw_rotation sw_rotation_inverse(sw_rotation r)
     return inverse;
 }
 
-/* By angle radians about a nonzero axis, counter-clockwise seen from its tip. */
+/* By angle radians about a nonzero axis, counter-clockwise seen from its tip.
+ */
 SW_INLINE sw_rotation sw_rotation_about(sw_vector axis, double angle)
 {
     sw_vector k = sw_vector_unit(axis);

@@ -51,10 +51,10 @@ static void make_optics(sw_call *call, sw_ao *ao)
                                    o->min_lit_fraction, lenslets, actuators));
     SW_TRY(call, sw_mask_count(ctx, n * n, lenslets, &ao->summary.lenslets));
     if (!ao->summary.lenslets)
-        sw_fail(
-            call, SW_EINVAL,
-            "no lenslet is lit to min_lit_fraction, %g; lower it, or use more lenslets or a more open pupil",
-            o->min_lit_fraction);
+        sw_fail(call, SW_EINVAL,
+                "no lenslet is lit to min_lit_fraction, %g; lower it, or use "
+                "more lenslets or a more open pupil",
+                o->min_lit_fraction);
     SW_TRY(call, sw_sensor_create(ctx, s->array, s->pitch_m, ao->pupil,
                                   lenslets, &ao->sensor));
     SW_TRY(call, sw_mirror_create(ctx, s->array, actuators, o->coupling,

@@ -121,9 +121,9 @@ sw_status sw_atmosphere_create(sw_context *ctx, sw_grid grid,
     }
     sky->work = SW_KEEP(&call, sky, double, work, NULL);
     if (work && turbulence.outer_scale_m < 20 * grid.step_m)
-        sw_log(
-            &call, SW_LOG_WARNING,
-            "the outer scale is under 20 pixels, so the turbulence is not accurate");
+        sw_log(&call, SW_LOG_WARNING,
+               "the outer scale is under 20 pixels, so the turbulence is not "
+               "accurate");
     return SW_END_PLAN(&call, sky, atmosphere, sw_atmosphere_destroy);
 }
 
@@ -151,15 +151,17 @@ sw_status sw_atmosphere_check(sw_atmosphere *atmosphere, double time_s)
         if (x < 0 || y < 0)
             sw_fail(
                 &call, SW_EINVAL,
-                "the screen of layers[%zu] is %.4g by %.4g m, too small for a pupil %.4g m wide; use a larger one, or make it periodic",
+                "the screen of layers[%zu] is %.4g by %.4g m, too small for a "
+                "pupil %.4g m wide; use a larger one, or make it periodic",
                 k, (double)s.nx * s.step_m, (double)s.ny * s.step_m,
                 (double)grid.nx * grid.step_m);
         double lasts_s = fmin(x / fabs(l->x.speed), y / fabs(l->y.speed));
         if (fabs(time_s) > lasts_s)
-            sw_fail(
-                &call, SW_EINVAL,
-                "the wind blows layers[%zu] past the edge of its screen after %.4g s, and %.4g s are needed; use a larger screen or less wind, or make it periodic",
-                k, lasts_s, fabs(time_s));
+            sw_fail(&call, SW_EINVAL,
+                    "the wind blows layers[%zu] past the edge of its screen "
+                    "after %.4g s, and %.4g s are needed; use a larger screen "
+                    "or less wind, or make it periodic",
+                    k, lasts_s, fabs(time_s));
     }
     return sw_end(&call);
 }

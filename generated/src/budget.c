@@ -39,8 +39,8 @@ sw_status sw_ao_budget(sw_context *ctx, const sw_ao_options *options,
     for (size_t k = 0; k < s.o.layer_count && sw_ok(&call); k++) {
         double travel = s.layers[k].wind_m_s / s.o.rate_hz,
                direction = s.layers[k].direction;
-        a.travel_m =
-            (sw_point){travel * cos(direction), travel * sin(direction)};
+        a.travel_m.x = travel * cos(direction);
+        a.travel_m.y = travel * sin(direction);
         fractions += a.fraction = s.layers[k].fraction;
         SW_RUN(&call, integrands, CELLS, CELLS / 2, &a);
     }

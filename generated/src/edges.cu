@@ -23,9 +23,9 @@ SW_PIXELS(difference_edges)
     size_t lenslet = (size_t)y * across + x, each = (size_t)across * across;
     bool lit = !a->masks || a->masks[lenslet];
     float sx = 0, sy = 0;
-    for (int k = 0; k <= n && lit; k++) {
+    for (int k = 0, row = 0; k <= n && lit; k++, row += side) {
         float weight = k == 0 || k == n ? 0.5f : 1;
-        sx += weight * (w[k * side + n] - w[k * side]);
+        sx += weight * (w[row + n] - w[row]);
         sy += weight * (w[n * side + k] - w[k]);
     }
     a->slopes[lenslet + p.source * each] = a->scale * sx;

@@ -134,10 +134,10 @@ static void read_scale(reader *r)
     const char *turns[] = {"CD1_2", "CD2_1", "PC1_2", "PC2_1", "CROTA2"};
     for (size_t k = 0; k < 5; k++)
         if (number(r, turns[k]) != 0)
-            sw_fail(
-                &r->call, SW_EFILE,
-                "%s is rotated by %s; give its pixel scale to use it as it lies",
-                r->path, turns[k]);
+            sw_fail(&r->call, SW_EFILE,
+                    "%s is rotated by %s; give its pixel scale to use it as it "
+                    "lies",
+                    r->path, turns[k]);
     double x = axis_step(r, false), y = axis_step(r, true);
     bool stated = length_unit(r, "CUNIT1", unit) != 0;
     if (x == 0) {
@@ -182,15 +182,15 @@ static double read_unit(reader *r)
         return metres;
     bool radians = spells(unit, "rad") || spells(unit, "radian");
     if (!radians && !spells(unit, "wave"))
-        sw_fail(
-            &r->call, SW_EFILE,
-            "%s: BUNIT is '%s'; it must be m, um, nm, rad or waves, or else give the screen's unit",
-            r->path, unit);
+        sw_fail(&r->call, SW_EFILE,
+                "%s: BUNIT is '%s'; it must be m, um, nm, rad or waves, or "
+                "else give the screen's unit",
+                r->path, unit);
     if (!(wavelength >= 1e-8 && wavelength <= 1e-2))
-        sw_fail(
-            &r->call, SW_EFILE,
-            "%s is in %s, so it needs a WAVELEN card in metres, or else give the screen's unit",
-            r->path, unit);
+        sw_fail(&r->call, SW_EFILE,
+                "%s is in %s, so it needs a WAVELEN card in metres, or else "
+                "give the screen's unit",
+                r->path, unit);
     return radians ? wavelength / (2 * SW_PI) : wavelength;
 }
 
@@ -257,9 +257,9 @@ sw_status sw_fits_read_screen(sw_context *ctx, const char *path, double step_m,
         if (!isfinite(r.image.values[i]))
             refuse_pixel(&r, i, "a screen must be finite everywhere");
         if (fabs(unit_m * r.image.values[i]) > 1)
-            refuse_pixel(
-                &r, i,
-                "that is over a metre of optical path, so check the screen's unit");
+            refuse_pixel(&r, i,
+                         "that is over a metre of optical path, so check the "
+                         "screen's unit");
         r.image.values[i] = (float)(unit_m * r.image.values[i]);
     }
     return finish(&r, screen);

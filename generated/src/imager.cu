@@ -31,6 +31,6 @@ SW_PIXELS(light_pupil)
 }
 
 /* clang-format off */
-SW_MAP(expose, sw_complex_f32, double) { return y + (x.re * x.re + x.im * x.im); }
+SW_MAP(expose, sw_complex_f32, double) { return y + x.re * x.re + x.im * x.im; }
 SW_MAP(develop, double, float) { return (float)(a * x); }
 /* clang-format on */

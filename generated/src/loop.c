@@ -111,7 +111,8 @@ static void tally(sw_call *call, sw_ao *ao, const double *record, size_t stride)
     if (!(residual <= 10 * ao->worst_turbulence_m + 1e-9))
         sw_fail(
             call, SW_EDIVERGED,
-            "the loop diverged: at frame %zu it leaves %.4g nm of turbulence that is at most %.4g nm; lower the gain or raise svd_cut",
+            "the loop diverged: at frame %zu it leaves %.4g nm of turbulence "
+            "that is at most %.4g nm; lower the gain or raise svd_cut",
             s->frames, 1e9 * residual, 1e9 * ao->worst_turbulence_m);
     s->imaged_frames += is_imaged(ao, s->frames);
     if (s->frames++ < ao->system.o.settle_frames)

@@ -1,7 +1,6 @@
 /* Tangled from noweb/3-telescope/mirror.nw; edit that file. */
 #include "src/mirror.cu"
 #include "src/scans.h"
-#include <string.h>
 
 sw_status sw_mirror_create(sw_context *ctx, sw_lenslet_array array,
                            const uint8_t *actuators, double coupling,

@@ -1,6 +1,7 @@
 /* Tangled from noweb/3-telescope/mirror.nw; edit that file. */
 #include "src/lenslets.h"
 #include "src/mirror.h"
+#include <string.h>
 
 typedef struct {
     sw_mirror m;
@@ -49,11 +50,11 @@ SW_HOT void spread_row(const sw_mirror *m, size_t row, const float *c)
     size_t n = m->array.pixels, side = n * m->array.across,
            padded = m->array.across + 7;
     float held[padded * n], *out = m->rows + row * side;
+    memset(held, 0, sizeof held);
     for (size_t i = 0; i < padded; i++) {
         int slot = m->slots[row * padded + i];
-        float command = slot < 0 ? 0 : c[slot];
-        for (size_t p = 0; p < n; p++)
-            held[i * n + p] = command;
+        for (size_t p = 0; p < n && slot >= 0; p++)
+            held[i * n + p] = c[slot];
     }
 #pragma omp simd
     for (size_t x = 0; x < side; x++) {

@@ -73,10 +73,10 @@ static size_t read_count(sw_call *call, const char *path, FILE *file,
         sw_fail(call, SW_EFILE, "%s is truncated at byte %ld", path, at);
     *left -= sw_ok(call) ? 4 : 0;
     if (count < 0 || (size_t)count > *left / width)
-        sw_fail(
-            call, SW_EFILE,
-            "%s is truncated or of another type: the count at byte %ld is %d, and %zu bytes follow",
-            path, at, count, *left);
+        sw_fail(call, SW_EFILE,
+                "%s is truncated or of another type: the count at byte %ld is "
+                "%d, and %zu bytes follow",
+                path, at, count, *left);
     return sw_ok(call) ? (size_t)count : 0;
 }
 

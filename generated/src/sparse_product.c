@@ -87,10 +87,10 @@ static sw_status multiply(sw_sparse *m, bool wide, sw_op op, double alpha,
         SW_VENDOR(&call, SW_SPARSE, cusparseCreateDnVec, &dy, (int64_t)ny, y,
                   type);
         SW_CUSPARSE(&call, cusparseSpMV_bufferSize, how, pa, ds, dx, pb, dy,
-                    type, CUSPARSE_SPMV_ALG_DEFAULT, &bytes);
+                    type, CUSPARSE_SPMV_CSR_ALG2, &bytes);
         void *work = sw_scratch(&call, bytes, false);
         SW_CUSPARSE(&call, cusparseSpMV, how, pa, ds, dx, pb, dy, type,
-                    CUSPARSE_SPMV_ALG_DEFAULT, work);
+                    CUSPARSE_SPMV_CSR_ALG2, work);
         sw_call tidy = sw_begin(m->ctx);
         if (ds)
             SW_VENDOR(&tidy, SW_SPARSE, cusparseDestroySpMat, ds);

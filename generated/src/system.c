@@ -39,10 +39,10 @@ void sw_read_system(sw_call *call, const sw_ao_options *options,
     SW_WITHIN(call, o.svd_cut, 0, 1);
     double limit = 2 * sin(SW_PI / (4 * o.delay_frames - 2));
     if (o.gain >= limit * (1 - 1e-12))
-        sw_fail(
-            call, SW_EDIVERGED,
-            "the loop diverges: the gain is %g, and with a delay of %g frames it must be below %.4g",
-            o.gain, o.delay_frames, limit);
+        sw_fail(call, SW_EDIVERGED,
+                "the loop diverges: the gain is %g, and with a delay of %g "
+                "frames it must be below %.4g",
+                o.gain, o.delay_frames, limit);
     sw_check_turbulence(call, o.turbulence);
     const sw_layer usual = sw_layer_defaults();
     bool given = o.layers || o.layer_count;

@@ -1,4 +1,5 @@
-/* What the benchmarks share. Data is on the processor, and plans are made first. */
+/* What the benchmarks share. Data is on the processor, and plans are made
+ * first. */
 #pragma once
 #include "plain.h"
 #include <stdio.h>

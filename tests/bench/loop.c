@@ -56,7 +56,8 @@ void bench_calibration(void)
     }
 }
 
-/* Each stage at 40 x 40 as the loop calls it, but launched singly; per frame. */
+/* Each stage at 40 x 40 as the loop calls it, but launched singly; per frame.
+ */
 void bench_stages(void)
 {
     const size_t n = 160000, batch = on_gpu ? 32 : 2;
