@@ -239,9 +239,12 @@ TEST(divergence_is_reported)
     o.gain = 1.001;
     FAILS(sw_ao_create(ctx, &o, &ao), SW_EDIVERGED, "must be below 1");
     o.gain = 0.99999; /* stable, but it rings for ever */
-    o.rate_hz = 2;
+    o.rate_hz = 10;
     OK(sw_ao_create(ctx, &o, &ao));
-    FAILS(sw_ao_run(ao, 20000, NULL), SW_EDIVERGED, "diverged: at frame");
+    sw_status status = SW_OK;
+    for (int k = 0; k < 500 && status == SW_OK; k++)
+        status = sw_ao_run(ao, 32, NULL);
+    FAILS(status, SW_EDIVERGED, "diverged: at frame");
     sw_ao_destroy(ao);
 }
 

@@ -67,6 +67,22 @@ TEST(sparse_products_match_dense_ones)
     sw_sparse_destroy(s);
 }
 
+TEST(long_rows_give_the_same_bits_in_every_product)
+{
+    sw_sparse *h; /* each row of its transpose has thousands of entries */
+    OK(sw_sparse_bilinear(ctx, (sw_grid){3, 3, 1}, (sw_grid){200, 200, 0.01},
+                          (sw_point){0, 0}, NULL, &h));
+    float *x = noise_f32(40000), first[9], again[9];
+    OK(sw_sparse_multiply_f32(h, 't', 1, 40000, x, 0, 9, first));
+    for (int k = 0; k < 45; k++) {
+        if (k % 9 == 0)
+            OK(sw_sparse_multiply_f32(h, 't', 1, 40000, x, 0, 9, again));
+        EQUAL(again[k % 9], first[k % 9]);
+    }
+    check_adjoint(h);
+    sw_sparse_destroy(h);
+}
+
 TEST(a_sum_keeps_both_patterns)
 {
     for (int wide = 0; wide < 2; wide++) {
