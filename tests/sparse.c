@@ -22,15 +22,15 @@ enum {
     CELLS = ROWS * COLUMNS
 };
 
-/* Rows of 0 to 8 entries, out of order and sometimes repeated. */
-static sw_sparse *random_matrix(bool wide, double dense[CELLS])
+/* Rows of up to `most` entries, out of order and sometimes repeated. */
+static sw_sparse *random_matrix(bool wide, int most, double dense[CELLS])
 {
     int32_t starts[ROWS + 1] = {0}, indices[CELLS], n = 0;
     float *narrow = noise_f32(CELLS);
     double values[CELLS];
     memset(dense, 0, CELLS * sizeof *dense);
     for (int i = 0; i < ROWS; starts[++i] = n)
-        for (int k = (int)(4.5 * (noise() + 1)); k > 0; k--, n++) {
+        for (int k = (int)((most + 1) * (noise() + 1) / 2); k > 0; k--, n++) {
             indices[n] = (int32_t)(COLUMNS * (noise() + 1) / 2);
             dense[i * COLUMNS + indices[n]] += values[n] = narrow[n];
         }
@@ -43,10 +43,10 @@ static sw_sparse *random_matrix(bool wide, double dense[CELLS])
     return s;
 }
 
-TEST(sparse_products_match_dense_ones)
+static void check_products(int most)
 {
     double dense[CELLS];
-    sw_sparse *s = random_matrix(true, dense);
+    sw_sparse *s = random_matrix(true, most, dense);
     for (const char *op = "ntcNT"; *op; op++) {
         bool t = *op != 'n' && *op != 'N';
         size_t in = t ? ROWS : COLUMNS, out = t ? COLUMNS : ROWS;
@@ -65,6 +65,12 @@ TEST(sparse_products_match_dense_ones)
     REFUSED(sw_sparse_multiply_f64(s, 'x', 1, ROWS, dense, 0, COLUMNS, dense),
             "op is 120");
     sw_sparse_destroy(s);
+}
+
+TEST(sparse_products_match_dense_ones)
+{
+    check_products(5);
+    check_products(COLUMNS); /* long enough for cuSPARSE */
 }
 
 TEST(long_rows_give_the_same_bits_in_every_product)
@@ -89,8 +95,8 @@ TEST(a_sum_keeps_both_patterns)
         double da[CELLS], db[CELLS], values[CELLS], found[CELLS] = {0};
         float narrow[CELLS];
         int32_t starts[ROWS + 1], indices[CELLS];
-        sw_sparse *a = random_matrix(wide, da), *b = random_matrix(wide, db),
-                  *sum;
+        sw_sparse *a = random_matrix(wide, 8, da),
+                  *b = random_matrix(wide, 12, db), *sum;
         OK(sw_sparse_add(2, a, -5, b, &sum));
         OK(wide ? sw_sparse_read_f64(sum, starts, indices, values)
                 : sw_sparse_read_f32(sum, starts, indices, narrow));

@@ -66,6 +66,10 @@ class Ao(CommandTest):
         ):
             self.assertEqual(self.strehl(text), clean, text)
 
+    def test_an_empty_file_is_not_taken_in_silence(self):
+        done = self.call("ao", "-", "--print-config", input="")
+        self.assertIn("warning: - is empty", done.stderr)
+
     def test_set_reaches_layers_in_every_spelling(self):
         layers = "[&a {fraction: 0.5, wind_m_s: 20}, {<<: *a, direction_deg: 90}]"
         expected = self.strehl(f"{SMALL}atmosphere: {{layers: {layers}}}".encode())

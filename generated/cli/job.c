@@ -5,11 +5,6 @@
 #include <stdarg.h>
 #include <sys/stat.h>
 
-void warn(const char *text)
-{
-    fprintf(stderr, "skyweave: warning: %s\n", text);
-}
-
 static void hear(void *user, sw_log_level level, const char *text)
 {
     job *j = user;

@@ -35,7 +35,6 @@ void must(job *j, sw_status status);
 void result(job *j, const char *key, double value);
 void say(job *j, const char *label, const char *text, ...)
     __attribute__((format(printf, 3, 4)));
-void warn(const char *text);
 
 /* Runs a command from its arguments to its summary. */
 void run_job(const command *c, char **argv);

@@ -6,7 +6,7 @@
 typedef struct {
     yaml_document_t document;
     const char *source, *folder;
-    bool is_file;
+    bool is_file, said_something;
     parameter_fn *take;
     void *user;
 } walk;
@@ -83,7 +83,7 @@ static void load(walk *w, yaml_parser_t *parser, const char *key)
             die(WRONG_CALL, "%snot valid YAML: %s%s",
                 place(w, parser->problem_mark),
                 parser->problem ? parser->problem : "out of memory",
-                token ? "; indent with spaces, not tabs" : "");
+                token ? "; look for a tab or a stray character" : "");
         }
         const yaml_node_t *root = yaml_document_get_root_node(&w->document);
         more = root != NULL;
@@ -94,6 +94,7 @@ static void load(walk *w, yaml_parser_t *parser, const char *key)
                 "%sexpected lines of \"key: value\"; see skyweave ao "
                 "--print-config",
                 place(w, root->start_mark));
+        w->said_something |= !empty;
         if (!empty)
             visit(w, key, root->start_mark, root, 0);
         yaml_document_delete(&w->document);
@@ -118,6 +119,8 @@ void read_parameter_file(const char *path, parameter_fn *take, void *user)
     yaml_parser_set_input_file(&parser, file);
     load(&w, &parser, "");
     fclose(file);
+    if (!w.said_something)
+        warn(format("%s is empty, so the defaults are used", path));
 }
 
 void read_assignment(const char *assignment, parameter_fn *take, void *user)

@@ -20,6 +20,11 @@ _Noreturn void die(int code, const char *text, ...)
     _Exit(code);
 }
 
+void warn(const char *text)
+{
+    fprintf(stderr, "skyweave: warning: %s\n", text);
+}
+
 static void interrupted(int number)
 {
     sw_draft_discard(&output_draft);

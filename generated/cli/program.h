@@ -13,6 +13,8 @@ enum {
 _Noreturn void die(int code, const char *text, ...)
     __attribute__((format(printf, 2, 3)));
 
+void warn(const char *text);
+
 /* Zeroed memory, and formatted text, that last until the program ends. */
 void *lasting(size_t count, size_t size);
 char *format(const char *text, ...) __attribute__((format(printf, 1, 2)));

@@ -17,7 +17,7 @@ enum {
     SW_COLUMNS
 };
 enum {
-    SW_MOST_RECORDS = 2048
+    SW_MOST_RECORDS = 512
 };
 
 struct sw_ao {

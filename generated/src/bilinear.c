@@ -12,7 +12,7 @@ sw_status sw_sparse_bilinear(sw_context *ctx, sw_grid from_grid,
     SW_GIVEN(&call, matrix);
     bilinear_rows_args a = {from_grid, to_grid, shift,
                             .mask = SW_IN_OR_NULL(&call, mask, rows)};
-    sw_sparse *m = sw_new_sparse(&call, false, rows, columns, 4 * rows);
+    sw_sparse *m = sw_new_sparse(&call, false, rows, columns, 4 * rows, 4);
     SW_BUILD(&call, bilinear_rows, a, m)
     return SW_END_PLAN(&call, m, matrix, sw_sparse_destroy);
 }

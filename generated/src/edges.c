@@ -34,7 +34,8 @@ sw_status sw_sparse_edge_slopes(sw_context *ctx, sw_lenslet_array array,
     SW_GIVEN(&call, matrix);
     edge_rows_args a = describe(&call, array, pitch_m, sources, masks);
     sw_sparse *m = sw_new_sparse(&call, false, 2 * a.lenslets, a.points,
-                                 4 * a.lenslets * (array.pixels + 1));
+                                 4 * a.lenslets * (array.pixels + 1),
+                                 2 * (array.pixels + 1));
     SW_BUILD(&call, edge_rows, a, m)
     return SW_END_PLAN(&call, m, matrix, sw_sparse_destroy);
 }

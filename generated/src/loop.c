@@ -141,7 +141,7 @@ sw_status sw_ao_run(sw_ao *ao, size_t frames, const sw_ao_telemetry *telemetry)
                                    t.segment_piston_rms_m, t.turbulence_rms_m};
     double records[SW_COLUMNS * SW_MOST_RECORDS];
     for (size_t done = 0, n; done < frames && sw_ok(&call); done += n) {
-        n = sw_min_size(frames - done, ao->batch * (sw_on_gpu(&call) ? 64 : 8));
+        n = sw_min_size(frames - done, ao->batch * (sw_on_gpu(&call) ? 16 : 8));
         double start = omp_get_wtime();
         for (size_t k = 0; k < n; k += ao->batch)
             run_batch(&call, ao, ao->summary.frames + k,

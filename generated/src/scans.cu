@@ -70,6 +70,15 @@ SW_TUNED(select_lit)
     });
 }
 #else
+SW_HOT size_t count_few(size_t n, const uint8_t *mask)
+{
+    uint16_t lit = 0; /* a narrow count lets a vector take more bytes */
+#pragma omp simd reduction(+ : lit)
+    for (size_t i = 0; i < n; i++)
+        lit += mask[i] != 0;
+    return lit;
+}
+
 SW_TUNED(running_total)
 {
     int32_t total = 0;
@@ -86,9 +95,8 @@ SW_TUNED(select_lit)
 #pragma omp parallel for if (a->n > 65536)
     for (size_t k = 0; k < 64; k++) {
         size_t lit = 0, end = a->n * (k + 1) / 64;
-#pragma omp simd reduction(+ : lit)
-        for (size_t i = a->n * k / 64; i < end; i++)
-            lit += a->mask[i] != 0;
+        for (size_t i = a->n * k / 64; i < end; i += 4096)
+            lit += count_few(sw_min_size(4096, end - i), a->mask + i);
         start[k + 1] = lit;
     }
     for (size_t k = 0; k < 64; k++)

@@ -25,6 +25,9 @@ static void deal(const sw_sparse *m, sw_sparse *t)
     for (size_t k = 0; k < m->entries; k++)
         t->starts[m->indices[k]]++;
     for (size_t j = 0; j < m->columns; j++)
+        if ((size_t)t->starts[j] > t->longest)
+            t->longest = (size_t)t->starts[j];
+    for (size_t j = 0; j < m->columns; j++)
         t->starts[j + 1] += t->starts[j];
     for (size_t i = m->rows; i--;)
         for (int32_t k = m->starts[i + 1]; k-- > m->starts[i];) {
@@ -59,14 +62,15 @@ sw_sparse sw_transpose_on_host(sw_call *call, const sw_sparse *m)
                    SW_HOST_SCRATCH(call, int32_t, m->columns + 1),
                    SW_HOST_SCRATCH(call, int32_t, m->entries),
                    sw_scratch(call, m->entries * sw_width(m->wide), true),
-                   NULL};
+                   NULL,
+                   0};
     if (sw_ok(call))
         deal(&local, &t);
     return t;
 }
 
 sw_sparse *sw_new_sparse(sw_call *call, bool wide, size_t rows, size_t columns,
-                         size_t most)
+                         size_t most, size_t longest)
 {
     SW_WITHIN(call, rows, 1, INT32_MAX - 1);
     SW_WITHIN(call, columns, 1, INT32_MAX - 1);
@@ -74,8 +78,12 @@ sw_sparse *sw_new_sparse(sw_call *call, bool wide, size_t rows, size_t columns,
                     INT32_MAX - 1);
     sw_sparse *m = sw_new_plan(call, sizeof *m);
     if (m)
-        *m = (sw_sparse){call->ctx, wide, rows, columns,
-                         .starts = SW_KEEP(call, m, int32_t, rows + 1, NULL)};
+        *m = (sw_sparse){call->ctx,
+                         wide,
+                         rows,
+                         columns,
+                         .starts = SW_KEEP(call, m, int32_t, rows + 1, NULL),
+                         .longest = longest};
     return m;
 }
 
@@ -115,8 +123,9 @@ sw_status sw_sparse_add(double alpha, const sw_sparse *a, double beta,
                 a->rows, a->columns, b->rows, b->columns);
     if (a->ctx != b->ctx || a->wide != b->wide)
         sw_fail(&call, SW_EINVAL, "a and b differ in context or precision");
-    sw_sparse *m = sw_new_sparse(&call, a->wide, a->rows, a->columns,
-                                 a->entries + b->entries);
+    sw_sparse *m = sw_new_sparse(
+        &call, a->wide, a->rows, a->columns, a->entries + b->entries,
+        sw_min_size(a->longest + b->longest, a->columns));
     merge_rows_args args = {.alpha = alpha, .beta = beta, .a = *a, .b = *b};
     SW_BUILD(&call, merge_rows, args, m)
     return SW_END_PLAN(&call, m, sum, sw_sparse_destroy);
@@ -129,10 +138,10 @@ static sw_status create(sw_context *ctx, bool wide, size_t rows, size_t columns,
 {
     sw_call call = sw_begin(ctx);
     SW_GIVEN(&call, matrix);
-    sw_sparse *m = sw_new_sparse(&call, wide, rows, columns, entries);
+    sw_sparse *m = sw_new_sparse(&call, wide, rows, columns, entries, 0);
     sw_sparse given = on_host(
         &call, (sw_sparse){ctx, wide, rows, columns, entries, (int32_t *)starts,
-                           (int32_t *)indices, (void *)values, NULL});
+                           (int32_t *)indices, (void *)values, NULL, 0});
     if (sw_ok(&call))
         check_pattern(&call, &given);
     sw_sparse turned = sw_transpose_on_host(&call, &given);
@@ -144,6 +153,8 @@ static sw_status create(sw_context *ctx, bool wide, size_t rows, size_t columns,
             SW_STAGE_REAL(&call, args.a.values, entries, wide, SW_READ);
     }
     args.a.starts = SW_IN(&call, args.a.starts, rows + 1);
+    if (m)
+        m->longest = args.a.longest;
     SW_BUILD(&call, merge_rows, args, m)
     return SW_END_PLAN(&call, m, matrix, sw_sparse_destroy);
 }

@@ -10,6 +10,7 @@ struct sw_sparse {
     int32_t *starts, *indices;
     void *values;
     sw_sparse *transpose; /* once it has been needed */
+    size_t longest;       /* no row has more entries */
 };
 
 typedef struct {
@@ -39,9 +40,10 @@ SW_HOT void sw_close_row(const sw_row *r)
         r->matrix->starts[r->row] = r->next;
 }
 
-/* An empty matrix that will have at most this many entries. */
+/* An empty matrix that will have at most this many entries, in all and in a
+ * row. */
 SW_SHARED sw_sparse *sw_new_sparse(sw_call *call, bool wide, size_t rows,
-                                   size_t columns, size_t most);
+                                   size_t columns, size_t most, size_t longest);
 SW_SHARED void sw_make_room(sw_call *call, sw_sparse *matrix);
 
 #define SW_BUILD(call, kernel, args, matrix)           \

@@ -1,31 +1,8 @@
 /* Tangled from noweb/2-numerics/sparse_product.nw; edit that file. */
 #include "skyweave/sparse_product.h"
 #include "src/dense.h"
-#include "src/sparse.h"
+#include "src/sparse_product.cu"
 #include "src/vendors.h"
-
-SW_HOT void gather_row(const sw_sparse *m, bool wide, size_t i, double alpha,
-                       const void *x, double beta, void *y)
-{
-    double sum = 0;
-    for (int32_t k = m->starts[i]; k < m->starts[i + 1]; k++)
-        sum += sw_load(m->values, (size_t)k, wide) *
-               sw_load(x, (size_t)m->indices[k], wide);
-    sw_store(y, i, wide,
-             alpha * sum + (beta != 0 ? beta * sw_load(y, i, wide) : 0));
-}
-
-SW_VECTOR void gather(const sw_sparse *m, double alpha, const void *x,
-                      double beta, void *y)
-{
-#pragma omp parallel for schedule(static, 256) if (m->entries > 8192)
-    for (size_t i = 0; i < m->rows; i++) {
-        if (m->wide)
-            gather_row(m, true, i, alpha, x, beta, y);
-        else
-            gather_row(m, false, i, alpha, x, beta, y);
-    }
-}
 
 static sw_sparse *transpose_of(sw_call *call, sw_sparse *m)
 {
@@ -66,10 +43,16 @@ static sw_status multiply(sw_sparse *m, bool wide, sw_op op, double alpha,
     y = SW_STAGE_REAL(&call, y, ny, wide, SW_UPDATE(beta));
     if (transposed && sw_ok(&call))
         m = transpose_of(&call, m);
-    if (m && sw_on_cpu(&call))
-        gather(m, alpha, x, beta, y);
+    if (!m || !sw_ok(&call))
+        return sw_end(&call);
+    gather_f32_args a = {m->starts, m->indices, m->values, x, y, alpha, beta};
+    bool ours = sw_on_cpu(&call) || m->longest <= 16;
+    if (ours && wide)
+        SW_RUN(&call, gather_f64, ny, &a);
+    else if (ours)
+        SW_RUN(&call, gather_f32, ny, &a);
 #ifdef SW_WITH_CUDA
-    if (m && sw_on_gpu(&call)) {
+    if (!ours) {
         cudaDataType type = wide ? CUDA_R_64F : CUDA_R_32F;
         const cusparseOperation_t how = CUSPARSE_OPERATION_NON_TRANSPOSE;
         const float alpha32 = (float)alpha, beta32 = (float)beta;

@@ -135,4 +135,15 @@ void bench_sparse(void)
     STREAM("its transpose", 44,
            sw_sparse_multiply_f32(s, 't', 1, n, x, 0, n, y));
     sw_sparse_destroy(s);
+    for (size_t pixels = 3; pixels <= 15; pixels += 4) {
+        must(sw_sparse_edge_slopes(
+            ctx, (sw_lenslet_array){4095 / pixels, pixels}, 1, 1, NULL, &s));
+        size_t rows = sw_sparse_rows(s), points = sw_sparse_columns(s);
+        TIME(t, 3, sw_sparse_multiply_f32(s, 'n', 1, points, x, 0, rows, y));
+        snprintf(what, sizeof what, "gradient, %zu entries a row",
+                 2 * pixels + 2);
+        show(what, t, (double)(8 * (sw_sparse_entries(s) + rows) + 4 * points),
+             NAN);
+        sw_sparse_destroy(s);
+    }
 }
