@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import struct
 import subprocess
 import tempfile
@@ -10,6 +11,9 @@ from pathlib import Path
 
 BUILD = Path(os.environ.get("SKYWEAVE_BUILD", "build")).resolve()
 SKYWEAVE = BUILD / "bin" / "skyweave"
+
+
+needs_gnuplot = unittest.skipUnless(shutil.which("gnuplot"), "there is no gnuplot")
 
 
 def write_fits(path, side, value, **cards):

@@ -96,7 +96,7 @@ class Ao(CommandTest):
             "--set",
             "atmosphere.outer_scale_m=.inf",
         )
-        found = self.results("ao", "s.yaml", *every, "-o", "r.fits", "--plot", "r.png")
+        found = self.results("ao", "s.yaml", *every, "-o", "r.fits")
         units = read_fits(self.folder / "r.fits")
         self.assertEqual(
             list(units), ["IMAGE", "UNCORRECTED", "PUPIL", "RESIDUAL", "TELEMETRY"]
@@ -108,7 +108,6 @@ class Ao(CommandTest):
         )
         self.assertEqual((cards["SEED"], cards["HIERARCH SENSOR LENSLETS"]), ("1", "6"))
         self.assertEqual(cards["HIERARCH ATMOSPHERE OUTER_SCALE_M"], "inf")
-        self.assertEqual((self.folder / "r.png").read_bytes()[:4], b"\x89PNG")
 
         self.results("ao", "s.yaml", *every, "-o", "r.csv")
         lines = (self.folder / "r.csv").read_text().splitlines()

@@ -7,7 +7,10 @@ import shlex
 import subprocess
 from xml.etree import ElementTree
 
-from commands import BUILD, CommandTest, read_fits, write_fits
+from commands import BUILD, CommandTest, needs_gnuplot, read_fits, write_fits
+
+
+AWKWARD = 'it\'s `touch x` $(touch y) "é"_[1]\n=.fits'
 
 
 class Pupil(CommandTest):
@@ -52,16 +55,20 @@ class Pupil(CommandTest):
         for key in ("area_m2", "lit_pixels", "lenslets", "actuators"):
             self.assertAlmostEqual(read[key], made[key], delta=1e-9)
 
-    def test_a_users_text_stays_text(self):
-        name = 'it\'s `touch x` $(touch y) "é"_[1]\n=.fits'
-        write_fits(self.folder / name, 8, lambda i, j: 1, PUPLSCAL=0.5)
-        found = self.results("pupil", name, "-o", "o[1].fits", "--plot", "|p'.svg")
-        self.assertEqual((found["parameters"]["pupil"], found["area_m2"]), (name, 16))
+    @needs_gnuplot
+    def test_a_users_text_stays_text_in_a_plot(self):
+        write_fits(self.folder / AWKWARD, 8, lambda i, j: 1, PUPLSCAL=0.5)
+        self.results("pupil", AWKWARD, "--plot", "|p'.svg")
         drawn = "".join(ElementTree.parse(self.folder / "|p'.svg").getroot().itertext())
-        self.assertIn(name.replace("\n", " "), drawn)
-        self.assertEqual(
-            {p.name for p in self.folder.iterdir()}, {name, "o[1].fits", "|p'.svg"}
-        )
+        self.assertIn(AWKWARD.replace("\n", " "), drawn)
+        self.assertEqual({p.name for p in self.folder.iterdir()}, {AWKWARD, "|p'.svg"})
+
+    def test_a_users_text_stays_text_in_files(self):
+        name = AWKWARD
+        write_fits(self.folder / name, 8, lambda i, j: 1, PUPLSCAL=0.5)
+        found = self.results("pupil", name, "-o", "o[1].fits")
+        self.assertEqual((found["parameters"]["pupil"], found["area_m2"]), (name, 16))
+        self.assertEqual({p.name for p in self.folder.iterdir()}, {name, "o[1].fits"})
         self.results("pupil", name, "-o", "o.csv")
         self.assertIn(
             '\\xc3\\xa9"_[1]\\x0a=.fits\n', (self.folder / "o.csv").read_text()
@@ -95,7 +102,7 @@ class Air(CommandTest):
         )
         self.assertAlmostEqual(nist["refractivity"], 299418e-9, delta=1e-9)
         site = "--model owens --temperature-c 10 --pressure-hpa 750 --humidity-percent 30 --band-um 0.7,0.4 --zenith-deg 60"
-        found = self.results("air", *site.split(), "-o", "a.csv", "--plot", "a.pdf")
+        found = self.results("air", *site.split(), "-o", "a.csv")
         self.assertAlmostEqual(
             found["dispersion_arcsec"], 1.8736008885051672, delta=1e-10
         )
@@ -103,7 +110,7 @@ class Air(CommandTest):
             f",{found['dispersion_arcsec']:.12f}"[:-1],
             (self.folder / "a.csv").read_text(),
         )
-        self.assertEqual((self.folder / "a.pdf").read_bytes()[:4], b"%PDF")
+
         self.assertAlmostEqual(
             self.results("air", "--altitude-m", "5000")["pressure_hpa"],
             540.2,
@@ -130,8 +137,19 @@ class EveryCommand(CommandTest):
             self.assertEqual((done.returncode, done.stderr), (0, ""))
             self.assertIn("device", done.stdout)
 
+    @needs_gnuplot
+    def test_every_command_draws_its_plot(self):
+        for call, magic in (
+            ("ao --set sensor.lenslets=8 --set loop.frames=9 --plot a.png", b"\x89PNG"),
+            ("pupil gmt --lenslets 8 --plot p.png", b"\x89PNG"),
+            ("air --plot a.pdf", b"%PDF"),
+            ("info --plot i.svg", b"<?xm"),
+        ):
+            self.results(*call.split())
+            self.assertEqual((self.folder / call.split()[-1]).read_bytes()[:4], magic)
+
     def test_info_lists_the_device_that_is_taken(self):
-        found = self.results("info", "-o", "i.fits", "--plot", "i.png")
+        found = self.results("info", "-o", "i.fits")
         self.assertIn(found["device"], [d["device"] for d in found["devices"]])
         self.assertEqual(
             self.call("--version").stdout, f"skyweave {found['version']}\n"
