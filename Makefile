@@ -186,7 +186,7 @@ build/venv/ready:
 format: build/venv/ready
 	@python3 tex/format.py $(NW)
 	@clang-format -i $(TEST_CODE)
-	build/venv/bin/ruff format --no-cache -q
+	@build/venv/bin/ruff format --no-cache -q
 	@$(MAKE) --no-print-directory tangle
 
 lint: lint-layout lint-cppcheck lint-python $(TIDY)
