@@ -197,10 +197,12 @@ lint-layout:
 
 CPPCHECK := cppcheck -q --error-exitcode=1 --enable=warning,performance,portability \
             --inline-suppr -Igenerated -Itests -DSW_WITH_CUDA '-D__typeof__(x)=void'
+# A kernel cannot take its arguments by reference, hence the one suppression.
 lint-cppcheck:
 	@$(CPPCHECK) --std=c11 $(C_FILES)
 	@$(CPPCHECK) --language=c++ -D__CUDACC__ -D__global__= -D__device__= -D__host__= \
-	    -D__forceinline__= -D__shared__= -D__grid_constant__= generated/*/*.cu
+	    -D__forceinline__= -D__shared__= -D__grid_constant__= \
+	    --suppress=passedByValue generated/*/*.cu
 
 lint-python: build/venv/ready
 	@build/venv/bin/ruff check --no-cache -q && build/venv/bin/ruff format --no-cache -q --check
