@@ -283,6 +283,8 @@ TEST(an_impossible_system_is_refused_with_its_cause)
     sw_ao_options o = small_disc();
     o.turbulence.r0_m = -0.1;
     REFUSED(sw_ao_create(ctx, &o, &ao), "r0_m is -0.1");
+    o.turbulence.r0_m = 1e-40;
+    REFUSED(sw_ao_create(ctx, &o, &ao), "at least 0.0001");
     o = small_disc();
     o.obscuration = 0.99;
     REFUSED(sw_ao_create(ctx, &o, &ao), "no lenslet is lit");

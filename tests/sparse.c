@@ -18,7 +18,7 @@ static void check_adjoint(sw_sparse *s)
 
 enum {
     ROWS = 37,
-    COLUMNS = 23,
+    COLUMNS = 131,
     CELLS = ROWS * COLUMNS
 };
 
@@ -70,6 +70,8 @@ static void check_products(int most)
 TEST(sparse_products_match_dense_ones)
 {
     check_products(5);
+    check_products(30);
+    check_products(60);
     check_products(COLUMNS); /* long enough for cuSPARSE */
 }
 

@@ -49,6 +49,8 @@ sw_status sw_ao_budget(sw_context *ctx, const sw_ao_options *options,
                        metres * sqrt(fractions * fitting(a.air, a.pitch_m)),
                    .aliasing_m = metres * sqrt(total(&call, n, a.aliasing)),
                    .lag_m = metres * sqrt(total(&call, n, a.lag))};
+    if (a.gain == 0 && isinf(a.air.outer_scale_m))
+        b.lag_m = INFINITY; /* which no quadrature would find */
     b.total_m = hypot(b.fitting_m, hypot(b.aliasing_m, b.lag_m));
     b.strehl = exp(-pow(2 * SW_PI * b.total_m / s.o.science_wavelength_m, 2));
     SW_RESULTS(&call, budget, b);

@@ -45,12 +45,10 @@ static sw_status multiply(sw_sparse *m, bool wide, sw_op op, double alpha,
         m = transpose_of(&call, m);
     if (!m || !sw_ok(&call))
         return sw_end(&call);
-    gather_f32_args a = {m->starts, m->indices, m->values, x, y, alpha, beta};
-    bool ours = sw_on_cpu(&call) || m->longest <= 16;
-    if (ours && wide)
-        SW_RUN(&call, gather_f64, ny, &a);
-    else if (ours)
-        SW_RUN(&call, gather_f32, ny, &a);
+    gather_args a = {*m, x, y, alpha, beta};
+    bool ours = sw_on_cpu(&call) || m->longest <= 64;
+    if (ours)
+        SW_RUN(&call, gather, &a);
 #ifdef SW_WITH_CUDA
     if (!ours) {
         cudaDataType type = wide ? CUDA_R_64F : CUDA_R_32F;

@@ -44,6 +44,8 @@ void sw_read_system(sw_call *call, const sw_ao_options *options,
                 "frames it must be below %.4g",
                 o.gain, o.delay_frames, limit);
     sw_check_turbulence(call, o.turbulence);
+    SW_WITHIN(call, o.turbulence.r0_m, 1e-4, DBL_MAX);
+    SW_WITHIN(call, o.turbulence.outer_scale_m, 1e-3, INFINITY);
     const sw_layer usual = sw_layer_defaults();
     bool given = o.layers || o.layer_count;
     o.layer_count = given ? o.layer_count : 1;
