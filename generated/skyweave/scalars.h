@@ -78,3 +78,25 @@ SW_INLINE sw_complex_f32 sw_cis_f32(float turns)
 #endif
     return z;
 }
+
+/* exp(2 pi i turns), each part to within 3e-16. */
+SW_INLINE sw_complex_f64 sw_cis_f64(double turns)
+{
+    double r = turns - rint(turns), quarters = rint(4 * r);
+    double x = 2 * SW_PI * (r - 0.25 * quarters), q = x * x;
+    double s = -1 / 1307674368000.0, c = 1 / 20922789888000.0;
+    s = ((s * q + 1 / 6227020800.0) * q - 1 / 39916800.0) * q + 1 / 362880.0;
+    s = (((s * q - 1 / 5040.0) * q + 1 / 120.0) * q - 1 / 6.0) * q * x + x;
+    c = ((c * q - 1 / 87178291200.0) * q + 1 / 479001600.0) * q - 1 / 3628800.0;
+    c = ((((c * q + 1 / 40320.0) * q - 1 / 720.0) * q + 1 / 24.0) * q - 0.5) * q + 1;
+    double along = 1 - fabs(quarters), across = quarters * (1 + along);
+    sw_complex_f64 z = {c * along - s * across, s * along + c * across};
+    return z;
+}
+
+/* The product of two complex numbers. */
+SW_INLINE sw_complex_f64 sw_complex_times(sw_complex_f64 a, sw_complex_f64 b)
+{
+    sw_complex_f64 z = {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+    return z;
+}

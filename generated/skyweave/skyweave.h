@@ -45,5 +45,10 @@
 #include "skyweave/shapes.h"
 #include "skyweave/system.h"
 
+#include "skyweave/alarms.h"
+#include "skyweave/frequencies.h"
+#include "skyweave/peaks.h"
+#include "skyweave/periodogram.h"
+
 #include "skyweave/fits.h"
 #include "skyweave/paged.h"

@@ -22,7 +22,7 @@
 #ifdef __CUDACC__
 #define SW_UNROLL
 #else
-#define SW_UNROLL _Pragma("GCC unroll 16")
+#define SW_UNROLL _Pragma("GCC unroll 64")
 #endif
 
 /* The outcome of a call. After any failure the context is still usable. */
@@ -35,7 +35,8 @@ typedef enum {
     SW_EFILE,      /* a file could not be read or written, or is malformed */
     SW_ECANCELLED, /* the progress callback asked to stop */
     SW_ESINGULAR,  /* a matrix has deficient rank */
-    SW_EDIVERGED   /* a control loop or an iteration ran away */
+    SW_EDIVERGED,  /* a control loop or an iteration ran away */
+    SW_ECONSTANT   /* the data have no variance */
 } sw_status;
 
 /* A few fixed words for a status, for when there is no context to ask. */

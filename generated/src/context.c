@@ -69,6 +69,9 @@ void sw_context_destroy(sw_context *ctx)
     if (!ctx)
         return;
     sw_synchronize(ctx);
+    for (size_t k = 0; k < sizeof ctx->recent_ffts / sizeof(void *); k++)
+        if (ctx->recent_ffts[k])
+            ctx->destroy_fft(ctx->recent_ffts[k]);
     sw_close_vendors(ctx);
     sw_memory_trim(ctx);
     sw_call call = sw_begin(ctx);

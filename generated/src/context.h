@@ -11,4 +11,6 @@ struct sw_context {
     struct sw_block *pool;
     size_t allocations;
     struct sw_vendor *vendors;
+    struct sw_fft *recent_ffts[8]; /* kept for calls that have no plan */
+    void (*destroy_fft)(struct sw_fft *);
 };

@@ -1,5 +1,5 @@
 /* Tangled from noweb/2-numerics/fft.nw; edit that file. */
-#include "skyweave/fft.h"
+#include "src/fft.h"
 #include "src/arrays.h"
 #include "src/vendors.h"
 #include <fftw3.h>
@@ -25,7 +25,7 @@ static pthread_mutex_t planner = PTHREAD_MUTEX_INITIALIZER;
 struct sw_fft {
     sw_context *ctx;
     bool wide, has_cufft;
-    size_t bytes;
+    size_t nx, bytes;
     void *fftw[2];
     int cufft;
 };
@@ -42,8 +42,7 @@ static sw_status create(sw_context *ctx, bool wide, size_t nx, size_t ny,
     if (!f)
         return sw_end(&call);
     *f = (sw_fft){.ctx = ctx,
-                  .wide = wide,
-                  .bytes = 2 * nx * ny * count * sw_width(wide)};
+                  .wide = wide, .nx = nx, .bytes = 2 * nx * ny * count * sw_width(wide)};
     int sizes[2] = {(int)ny, (int)nx}, rank = ny > 1 ? 2 : 1;
     int *n = sizes + 2 - rank, each = (int)(nx * ny);
     if (sw_on_gpu(&call)) {
@@ -153,4 +152,26 @@ sw_status sw_fft_run_f64(sw_fft *fft, sw_direction direction,
                          sw_complex_f64 *data)
 {
     return run(fft, true, direction, data);
+}
+
+void sw_transform(sw_call *call, size_t n, size_t count, sw_direction direction, sw_complex_f64 *data)
+{
+    if (!sw_ok(call))
+        return;
+    sw_fft **recent = call->ctx->recent_ffts;
+    size_t k = 0, last = sizeof call->ctx->recent_ffts / sizeof(void *) - 1;
+    while (k <= last && !(recent[k] && recent[k]->nx == n && recent[k]->bytes == n * count * sizeof *data))
+        k++;
+    if (k > last) {
+        sw_fft_destroy(recent[k = last]);
+        recent[k] = NULL;
+        call->ctx->destroy_fft = sw_fft_destroy;
+        SW_TRY(call, sw_fft_create_f64(call->ctx, n, 1, count, &recent[k]));
+    }
+    sw_fft *fft = recent[k];
+    for (; k > 0; k--)
+        recent[k] = recent[k - 1];
+    recent[0] = fft;
+    if (fft)
+        execute(call, fft, direction, data);
 }

@@ -17,6 +17,8 @@
 
 #ifdef __CUDACC__
 #define SW_HOT static __device__ __forceinline__
+#define SW_SIMD
+#define SW_SUMMING(...)
 
 static inline unsigned sw_blocks(size_t n, size_t each)
 {
@@ -138,6 +140,10 @@ static void sw_map(sw_call *call, size_t n, double a, const X *x, Y *y)
 #define SW_HOT static inline __attribute__((always_inline))
 #define SW_PRAGMA(text) _Pragma(#text)
 
+/* Before an inner loop, to have it vectorised; the second names its sums. */
+#define SW_SIMD SW_PRAGMA(omp simd)
+#define SW_SUMMING(...) SW_PRAGMA(omp simd reduction(+ : __VA_ARGS__))
+
 /* clang-format off */
 #define SW_KERNEL(name)                                                     \
     void sw_##name##_gpu(sw_call *, size_t, const name##_args *);           \
@@ -191,3 +197,75 @@ SW_HOT void sw_raise(int *flag)
     __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
 #endif
 }
+
+#define SW_EACH(j, n) for (size_t j = SW_LANE; j < (n); j += SW_LANES)
+
+#ifdef __CUDACC__
+#define SW_LANE threadIdx.x
+#define SW_LANES blockDim.x
+
+SW_HOT void sw_team_wait(void)
+{
+    __syncthreads();
+}
+
+SW_HOT double sw_team_join(double value, bool add)
+{
+    __shared__ double of_warp[32];
+    for (int reach = 16; reach; reach /= 2) {
+        double other = __shfl_xor_sync(~0u, value, reach);
+        value = add ? value + other : fmax(value, other);
+    }
+    __syncthreads();
+    if (SW_LANE % 32 == 0)
+        of_warp[SW_LANE / 32] = value;
+    __syncthreads();
+    value = of_warp[0];
+    for (unsigned k = 1; k < SW_LANES / 32; k++)
+        value = add ? value + of_warp[k] : fmax(value, of_warp[k]);
+    return value;
+}
+
+/* clang-format off */
+#define SW_TEAM(name, lanes)                                                \
+    SW_HOT void name##_at(size_t i, const name##_args *a);                  \
+    static __global__ void __launch_bounds__(lanes)                         \
+    name##_grid(SW_FIXED name##_args a)                                     \
+    {                                                                       \
+        name##_at(blockIdx.x, &a);                                          \
+    }                                                                       \
+    extern "C" void sw_##name##_gpu(sw_call *call, size_t n,                \
+                                    const name##_args *a)                   \
+    {                                                                       \
+        sw_launch(call, name##_grid, (unsigned)n, lanes, *a);               \
+    }                                                                       \
+    SW_HOT void name##_at(size_t i, const name##_args *a)
+/* clang-format on */
+#else
+#define SW_LANE 0
+#define SW_LANES 1
+
+SW_HOT void sw_team_wait(void) {}
+
+SW_HOT double sw_team_join(double value, SW_SPARE bool add)
+{
+    return value;
+}
+
+/* clang-format off */
+#define SW_TEAM(name, lanes)                                                \
+    void sw_##name##_gpu(sw_call *, size_t, const name##_args *);           \
+    SW_HOT void name##_at(size_t i, const name##_args *a);                  \
+    SW_VECTOR void name##_cpu(size_t n, const name##_args *args)            \
+    {                                                                       \
+        const name##_args a = *args;                                        \
+        SW_PRAGMA(omp parallel for firstprivate(a) schedule(guided) if(n>1))\
+        for (size_t i = 0; i < n; i++)                                      \
+            name##_at(i, &a);                                               \
+    }                                                                       \
+    SW_HOT void name##_at(size_t i, const name##_args *a)
+/* clang-format on */
+#endif
+
+#define sw_team_sum(value) sw_team_join(value, true)
+#define sw_team_max(value) sw_team_join(value, false)

@@ -1,13 +1,6 @@
 /* Tangled from noweb/2-numerics/random.nw; edit that file. */
 #include "src/random.h"
 
-SW_HOT sw_bits draw(sw_sequence s, uint64_t block, uint32_t user,
-                    uint32_t attempt)
-{
-    sw_bits counter = {{(uint32_t)block, (uint32_t)(block >> 32), s.stream,
-                        user << 24 | attempt}};
-    return sw_philox(s.seed, counter);
-}
 
 typedef union __attribute__((aligned(16))) {
     float f32[4];
@@ -23,7 +16,7 @@ typedef struct {
 
 SW_HOT numbers make_numbers(const draw_args *a, int kind, uint64_t block)
 {
-    const sw_bits bits = draw(a->sequence, block, (uint32_t)kind, 0);
+    const sw_bits bits = sw_draw(a->sequence, block, (uint32_t)kind, 0);
     const uint32_t *w = bits.word;
     numbers y;
     if (kind == SW_FOR_UNIFORM_F32) {
@@ -94,7 +87,7 @@ SW_KERNEL(poisson)
     uint64_t at = a->sequence.first + i;
     double mean = a->means[i], k = 0;
     if (mean < 10) {
-        sw_bits bits = draw(a->sequence, at, SW_FOR_POISSON, 0);
+        sw_bits bits = sw_draw(a->sequence, at, SW_FOR_POISSON, 0);
         double u = sw_uniform_f64(bits.word[0], bits.word[1]), p = exp(-mean);
         while (u >= p && p > 1e-20) {
             u -= p;
@@ -104,7 +97,7 @@ SW_KERNEL(poisson)
         double beta = 0.931 + 2.53 * sqrt(mean), alpha = 0.02483 * beta - 0.059;
         double gamma = 1.1239 + 1.1328 / (beta - 3.4);
         for (uint32_t attempt = 0;; attempt++) {
-            sw_bits bits = draw(a->sequence, at, SW_FOR_POISSON, attempt);
+            sw_bits bits = sw_draw(a->sequence, at, SW_FOR_POISSON, attempt);
             double u = sw_uniform_f64(bits.word[0], bits.word[1]) - 0.5;
             double v = sw_uniform_f64(bits.word[2], bits.word[3]),
                    s = 0.5 - fabs(u);

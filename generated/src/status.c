@@ -22,6 +22,8 @@ const char *sw_status_text(sw_status status)
         return "matrix has deficient rank";
     case SW_EDIVERGED:
         return "diverged";
+    case SW_ECONSTANT:
+        return "no variance";
     }
     return "unknown status";
 }

@@ -1,0 +1,7 @@
+/* Tangled from noweb/5-time/peaks.nw; edit that file. */
+#pragma once
+#include "skyweave/peaks.h"
+#include "src/search.h"
+
+/* Fills count peaks for each series, in an array that is already staged. */
+SW_SHARED void sw_find_peaks(sw_call *call, const sw_batch *b, size_t count, bool refine, double highest_listed, sw_peak *peaks);

@@ -1,0 +1,19 @@
+/* Tangled from noweb/5-time/powers.nw; edit that file. */
+#include "src/powers.cu"
+
+void sw_find_powers(sw_call *call, const sw_round *r)
+{
+    size_t rows = r->series * r->pieces;
+    if (r->batch.window) {
+        SW_RUN(call, window, r->modes, rows, r);
+        return;
+    }
+    if (r->channels == 3)
+        SW_RUN(call, one_term, r->modes, rows, r);
+    else
+        SW_RUN(call, many_terms, r->modes, rows, r);
+    if (r->batch.o.terms == 1)
+        SW_RUN(call, repair_one, r->series * sw_stretches(r), r);
+    else
+        SW_RUN(call, repair_many, r->series * sw_stretches(r), r);
+}
