@@ -23,6 +23,7 @@ help:
 	@echo 'check, test  every suite, on the CPU and on the GPU if there is one'
 	@echo 'sanitize     the suites on the CPU under ASan and UBSan'
 	@echo 'bench        the benchmarks; CASE=name runs one'
+	@echo 'bench-peers  the CPU beside Python packages, which it installs in build/'
 	@echo 'tangle       write generated/ from noweb/'
 	@echo 'weave        the book, build/skyweave.pdf'
 	@echo 'format       lay out the code in noweb/ and tests/'
@@ -40,7 +41,7 @@ rest: $(FIRST)
 endif
 else
 
-.PHONY: build tangle weave test check sanitize demo bench format lint programs
+.PHONY: build tangle weave test check sanitize demo bench bench-peers format lint programs
 
 # ---- Tangling ---------------------------------------------------------------
 
@@ -77,8 +78,8 @@ PKG := PKG_CONFIG_PATH=$(if $(OPENBLAS),$(OPENBLAS)/pkgconfig:)$$PKG_CONFIG_PATH
 PACKAGES := openblas lapacke fftw3 fftw3f cfitsio json-c yaml-0.1
 INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG) --cflags $(PACKAGES)))
 LIBS := -lfftw3_omp -lfftw3f_omp $(shell $(PKG) --libs $(wordlist 1,5,$(PACKAGES))) \
-        $(OPENBLAS:%=-Wl,-rpath,%) -lm
-CLI_LIBS := $(shell $(PKG) --libs cfitsio json-c yaml-0.1) -lm
+        $(OPENBLAS:%=-Wl,-rpath,%) -lcsv -lm
+CLI_LIBS := $(shell $(PKG) --libs cfitsio json-c yaml-0.1) -lcsv -lm
 DEFINES := -D_XOPEN_SOURCE=700
 
 ifeq ($(CUDA),1)
@@ -171,6 +172,13 @@ sanitize:
 
 bench: $(OUT)/tests/bench
 	$< $(CASE)
+
+build/peers/ready: tests/bench/peers.txt
+	python3 -m venv $(@D) && $(@D)/bin/pip -q install -r $<
+	@touch $@
+
+bench-peers: $(OUT)/tests/bench build/peers/ready
+	build/peers/bin/python -B tests/bench/peers.py $< $(CASE)
 
 # ---- Lint -------------------------------------------------------------------
 

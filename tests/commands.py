@@ -32,6 +32,42 @@ def write_fits(path, side, value, **cards):
     )
 
 
+def write_fits_table(path, **columns):
+    """Write a binary table of doubles, 64-bit integers and 8-byte strings."""
+
+    def header(**cards):
+        values = (
+            f"'{x:8}'" if isinstance(x, str) else f"{'T' if x is True else x:>20}"
+            for x in cards.values()
+        )
+        text = "".join(f"{key:8}= {x}".ljust(80) for key, x in zip(cards, values))
+        return (text + "END").ljust(2880).encode()
+
+    forms = [
+        {float: ("D", "d"), int: ("K", "q"), str: ("8A", "8s")}[type(c[0])]
+        for c in columns.values()
+    ]
+    rows = [
+        [x.encode() if isinstance(x, str) else x for x in row]
+        for row in zip(*columns.values())
+    ]
+    data = b"".join(
+        struct.pack(">" + "".join(f[1] for f in forms), *row) for row in rows
+    )
+    cards = {f"TTYPE{k + 1}": name for k, name in enumerate(columns)} | {
+        f"TFORM{k + 1}": f[0] for k, f in enumerate(forms)
+    }
+    size = dict(
+        NAXIS1=8 * len(forms), NAXIS2=len(rows), PCOUNT=0, GCOUNT=1, TFIELDS=len(forms)
+    )
+    path.write_bytes(
+        header(SIMPLE=True, BITPIX=8, NAXIS=0)
+        + header(XTENSION="BINTABLE", BITPIX=8, NAXIS=2, **size, **cards)
+        + data
+        + bytes(-len(data) % 2880)
+    )
+
+
 def read_fits(path):
     """Give each unit's cards, as text, and its data, by EXTNAME."""
     raw, at, units = path.read_bytes(), 0, {}

@@ -1,9 +1,12 @@
 /* Powers and peaks. */
 #include "curves.h"
 
-#define EACH_METHOD(o) for ((o).method = SW_METHOD_DIRECT; (o).method <= SW_METHOD_NUFFT; (o).method++)
+#define EACH_METHOD(o)                                                 \
+    for ((o).method = SW_METHOD_DIRECT; (o).method <= SW_METHOD_NUFFT; \
+         (o).method++)
 
-static double *powers(sw_curve curve, sw_frequencies grid, sw_periodogram_options o)
+static double *powers(sw_curve curve, sw_frequencies grid,
+                      sw_periodogram_options o)
 {
     double *p = NEW(double, grid.count);
     o.size = sizeof o;
@@ -39,18 +42,26 @@ TEST(powers_match_astropy_in_every_form_and_scale)
             double list[50];
             for (size_t k = 0; k < 50; k++)
                 list[k] = cell(t, from + k, "frequency");
-            sw_periodogram_options o = {.classical = is_classical(t, from), (size_t)cell(t, from, "nterms")};
+            sw_periodogram_options o = {.classical = is_classical(t, from),
+                                        (size_t)cell(t, from, "nterms")};
             for (; o.normalization <= SW_POWER_PSD; o.normalization++) {
-                const double *p = powers(curve, (sw_frequencies){.count = 50, list}, o);
+                const double *p =
+                    powers(curve, (sw_frequencies){.count = 50, list}, o);
                 for (size_t k = 0; k < 50; k++) {
-                    double expected = cell(t, from + k, scales[o.normalization]);
-                    NEAR(p[k], expected, o.normalization ? 1e-9 * fmax(expected, 1) : 1e-10);
+                    double expected =
+                        cell(t, from + k, scales[o.normalization]);
+                    NEAR(p[k], expected,
+                         o.normalization ? 1e-9 * fmax(expected, 1) : 1e-10);
                 }
             }
             o.normalization = SW_POWER_STANDARD;
             for (size_t k = from / 50; k < 50; k += 7)
                 EACH_METHOD(o)
-                    NEAR(powers(curve, (sw_frequencies){list[k] / 2, list[k] / 1024, .count = 700}, o)[512], cell(t, from + k, "standard_50digit"), 1e-8);
+            NEAR(powers(curve,
+                        (sw_frequencies){list[k] / 2, list[k] / 1024,
+                                         .count = 700},
+                        o)[512],
+                 cell(t, from + k, "standard_50digit"), 1e-8);
         }
     }
 }
@@ -58,16 +69,23 @@ TEST(powers_match_astropy_in_every_form_and_scale)
 TEST(every_method_keeps_every_tolerance)
 {
     sample s = sine_sample(301);
-    s.dy[7] = 0.01; /* one point carries most of the weight, so errors do not average out */
+    s.dy[7] = 0.01; /* one point carries most of the weight, so errors do not
+                       average out */
     sw_frequencies grid = {0.001, 0.0007, .count = 9001};
     for (size_t terms = 1; terms <= 2; terms++) {
-        const double *exact = powers(s.curve, grid, (sw_periodogram_options){.terms = terms, .method = SW_METHOD_DIRECT, 1e-11});
+        const double *exact =
+            powers(s.curve, grid,
+                   (sw_periodogram_options){
+                       .terms = terms, .method = SW_METHOD_DIRECT, 1e-11});
         for (size_t k = 20; k < grid.count; k += 99)
-            NEAR(exact[k], plain_power(s.curve, frequency(grid, k), terms, false), 1e-11);
+            NEAR(exact[k],
+                 plain_power(s.curve, frequency(grid, k), terms, false), 1e-11);
         const double tolerances[] = {1e-2, 1e-5, 1e-8, 1e-10};
         for (size_t i = 0; i < COUNT(tolerances); i++) {
-            sw_periodogram_options o = {.terms = terms, .tolerance = tolerances[i]};
-            EACH_METHOD(o) {
+            sw_periodogram_options o = {.terms = terms,
+                                        .tolerance = tolerances[i]};
+            EACH_METHOD(o)
+            {
                 const double *p = powers(s.curve, grid, o);
                 for (size_t k = 0; k < grid.count; k++)
                     NEAR(p[k], exact[k], o.tolerance);
@@ -84,10 +102,18 @@ TEST(the_window_of_even_sampling_is_dirichlets_kernel)
     s.curve.y = s.curve.dy = NULL;
     sw_periodogram_options o = {.size = sizeof o};
     double *w = NEW(double, 5000);
-    EACH_METHOD(o) {
-        OK(sw_spectral_window(ctx, s.curve, (sw_frequencies){0, 1 / 1024.0, .count = 5000}, &o, w));
+    EACH_METHOD(o)
+    {
+        OK(sw_spectral_window(ctx, s.curve,
+                              (sw_frequencies){0, 1 / 1024.0, .count = 5000},
+                              &o, w));
         for (int k = 0; k < 5000; k++)
-            NEAR(w[k], k % 1024 ? pow(sin(17 * SW_PI * k / 1024) / sin(SW_PI * k / 1024) / 17, 2) : 1, 1e-9);
+            NEAR(w[k],
+                 k % 1024 ? pow(sin(17 * SW_PI * k / 1024) /
+                                    sin(SW_PI * k / 1024) / 17,
+                                2)
+                          : 1,
+                 1e-9);
     }
 }
 
@@ -104,10 +130,14 @@ TEST(each_group_has_its_own_offset)
     sw_frequencies grid = {0.02, 0.002, .count = 600};
     for (size_t form = 0; form < 4; form++) {
         sw_periodogram_options o = {.classical = form / 2, 1 + form % 2};
-        EACH_METHOD(o) {
+        EACH_METHOD(o)
+        {
             const double *p = powers(s.curve, grid, o);
             for (size_t k = 0; k < grid.count; k += 17)
-                NEAR(p[k], plain_power(s.curve, frequency(grid, k), o.terms, o.classical), 1e-8);
+                NEAR(p[k],
+                     plain_power(s.curve, frequency(grid, k), o.terms,
+                                 o.classical),
+                     1e-8);
         }
     }
     sw_peak peak;
@@ -117,7 +147,8 @@ TEST(each_group_has_its_own_offset)
 
     double ab[2], offsets[4];
     for (size_t j = 0; j < 90; j++)
-        s.y[j] = 10 * group[j] + 3 * cos(2 * SW_PI * 0.7 * (s.t[j] - s.t[0]) - 1);
+        s.y[j] =
+            10 * group[j] + 3 * cos(2 * SW_PI * 0.7 * (s.t[j] - s.t[0]) - 1);
     OK(sw_periodogram_fit(ctx, s.curve, 0.7, NULL, ab, offsets));
     NEAR(hypot(ab[0] - 3 * cos(1), ab[1] - 3 * sin(1)), 0, 1e-11);
     NEAR(offsets[3], 30, 1e-11);
@@ -134,22 +165,35 @@ TEST(a_bad_point_is_named_and_nothing_is_written)
             sample s = sine_sample(1100);
             double *x = column == 0 ? s.t : column == 1 ? s.y : s.dy;
             x[637] = x[1099] = bad[k];
-            REFUSED(sw_periodogram(ctx, s.curve, grid, NULL, p), column == 0 ? "t[637]" : column == 1 ? "y[637]" : "dy[637]");
+            REFUSED(sw_periodogram(ctx, s.curve, grid, NULL, p),
+                    column == 0   ? "t[637]"
+                    : column == 1 ? "y[637]"
+                                  : "dy[637]");
         }
     sample s = sine_sample(7);
     sw_periodogram_options o = {sizeof o, .terms = 3};
-    REFUSED(sw_periodogram(ctx, s.curve, grid, &o, p), "7 points are too few for a model of 7");
+    REFUSED(sw_periodogram(ctx, s.curve, grid, &o, p),
+            "7 points are too few for a model of 7");
     s.curve.n = 3;
     REFUSED(sw_periodogram(ctx, s.curve, grid, NULL, p), "too few");
     s.curve.n = 0;
     REFUSED(sw_periodogram(ctx, s.curve, grid, NULL, p), "curve.t");
-    s.curve = (sw_curve){7, s.t, s.y, NULL, (const uint8_t[]){0, 1, 0, 1, 2, 0, 1}, 2};
+    s.curve = (sw_curve){
+        7, s.t, s.y, NULL, (const uint8_t[]){0, 1, 0, 1, 2, 0, 1}, 2};
     REFUSED(sw_periodogram(ctx, s.curve, grid, NULL, p), "group[4] is 2");
     s.curve.group = NULL;
-    REFUSED(sw_periodogram(ctx, s.curve, (sw_frequencies){0, 0, .count = 2}, NULL, p), "step");
-    REFUSED(sw_periodogram(ctx, s.curve, (sw_frequencies){.count = 2, (const double[]){1, NAN}}, NULL, p), "list");
+    REFUSED(sw_periodogram(ctx, s.curve, (sw_frequencies){0, 0, .count = 2},
+                           NULL, p),
+            "step");
+    REFUSED(
+        sw_periodogram(ctx, s.curve,
+                       (sw_frequencies){.count = 2, (const double[]){1, NAN}},
+                       NULL, p),
+        "list");
     o = (sw_periodogram_options){sizeof o, .method = SW_METHOD_NUFFT};
-    REFUSED(sw_periodogram(ctx, s.curve, (sw_frequencies){.count = 2, s.dy}, &o, p), "direct");
+    REFUSED(
+        sw_periodogram(ctx, s.curve, (sw_frequencies){.count = 2, s.dy}, &o, p),
+        "direct");
     CHECK(is_poisoned(p, 800));
 }
 
@@ -162,11 +206,14 @@ TEST(constant_values_have_no_variance)
             s.y[j] = values[k / 2];
         s.curve.dy = k % 2 ? s.dy : NULL;
         double p;
-        FAILS(sw_periodogram(ctx, s.curve, (sw_frequencies){0.7, .count = 1}, NULL, &p), SW_ECONSTANT, "no variance");
+        FAILS(sw_periodogram(ctx, s.curve, (sw_frequencies){0.7, .count = 1},
+                             NULL, &p),
+              SW_ECONSTANT, "no variance");
     }
 }
 
-/* At f = 1 every column is constant. At f = 1/2 the model can only tell odd days from even. */
+/* At f = 1 every column is constant. At f = 1/2 the model can only tell odd
+ * days from even. */
 TEST(whole_number_times_leave_what_can_be_fitted)
 {
     for (size_t form = 0; form < 8; form++) {
@@ -176,12 +223,16 @@ TEST(whole_number_times_leave_what_can_be_fitted)
             s.t[j] = floor(3 * s.t[j]) + (form % 2 ? 2e9 : 0);
             odd[j] = (uint8_t)fmod(s.t[j], 2);
         }
-        sw_periodogram_options o = {sizeof o, form / 4, .terms = form / 2 % 2 ? 3 : 1};
+        sw_periodogram_options o = {sizeof o, form / 4,
+                                    .terms = form / 2 % 2 ? 3 : 1};
         sw_curve_summary all = {.size = sizeof all}, apart = all;
         OK(sw_curve_summarize(ctx, s.curve, &o, &all));
-        OK(sw_curve_summarize(ctx, (sw_curve){100, s.t, s.y, s.dy, odd, 2}, &o, &apart));
-        EACH_METHOD(o) {
-            const double *p = powers(s.curve, (sw_frequencies){0, 0.001, .count = 1002}, o);
+        OK(sw_curve_summarize(ctx, (sw_curve){100, s.t, s.y, s.dy, odd, 2}, &o,
+                              &apart));
+        EACH_METHOD(o)
+        {
+            const double *p =
+                powers(s.curve, (sw_frequencies){0, 0.001, .count = 1002}, o);
             NEAR(p[0], 0, 1e-20);
             NEAR(p[1000], 0, 1e-20);
             if (!o.classical)
@@ -199,16 +250,20 @@ TEST(fast_equals_direct_for_a_cluster_and_a_far_point)
         sample s = sine_sample(100);
         for (size_t j = 0; j < 100; j++)
             s.t[j] = j == 0 ? far[i / 2] : s.t[j] / 100;
-        sw_frequencies grid = {0, i % 2 ? 0.2 / fabs(far[i / 2]) : 1 / 512.0, .count = 700};
-        sw_periodogram_options o = {.terms = 1 + i % 2, .method = SW_METHOD_DIRECT};
+        sw_frequencies grid = {0, i % 2 ? 0.2 / fabs(far[i / 2]) : 1 / 512.0,
+                               .count = 700};
+        sw_periodogram_options o = {.terms = 1 + i % 2,
+                                    .method = SW_METHOD_DIRECT};
         const double *direct = powers(s.curve, grid, o);
-        EACH_METHOD(o) {
+        EACH_METHOD(o)
+        {
             const double *p = powers(s.curve, grid, o);
             for (size_t k = 0; k < grid.count; k++)
                 NEAR(p[k], direct[k], 1e-8);
         }
         for (size_t k = 5; k < grid.count && o.terms == 1; k += 31)
-            NEAR(direct[k], plain_power(s.curve, frequency(grid, k), 1, false), 1e-9);
+            NEAR(direct[k], plain_power(s.curve, frequency(grid, k), 1, false),
+                 1e-9);
     }
 }
 
@@ -226,15 +281,18 @@ TEST(order_origin_and_scale_make_no_difference)
             other.dy[j * 37 % 100] = s.dy[j] * scales[i];
         }
         sw_periodogram_options o = {.tolerance = i ? 1e-8 : 1e-5};
-        EACH_METHOD(o) {
+        EACH_METHOD(o)
+        {
             const double *p = powers(other.curve, grid, o);
             for (size_t k = 0; k < grid.count; k += 29)
-                NEAR(p[k], plain_power(s.curve, frequency(grid, k), 1, false), o.tolerance);
+                NEAR(p[k], plain_power(s.curve, frequency(grid, k), 1, false),
+                     o.tolerance);
         }
     }
 }
 
-static void check_peaks(const double *p, size_t n, size_t count, const sw_peak *peaks)
+static void check_peaks(const double *p, size_t n, size_t count,
+                        const sw_peak *peaks)
 {
     size_t above = 0, found = 0;
     while (found < count && !isnan(peaks[found].frequency))
@@ -243,10 +301,13 @@ static void check_peaks(const double *p, size_t n, size_t count, const sw_peak *
         size_t k = peaks[i].grid_index;
         NEAR(peaks[i].grid_power, p[k], 1e-8);
         CHECK((k == 0 || p[k] > p[k - 1]) && (k == n - 1 || p[k] >= p[k + 1]));
-        CHECK(peaks[i].power >= peaks[i].grid_power && (i == 0 || peaks[i].grid_power < peaks[i - 1].grid_power));
+        CHECK(peaks[i].power >= peaks[i].grid_power &&
+              (i == 0 || peaks[i].grid_power < peaks[i - 1].grid_power));
     }
     for (size_t k = 0; k < n; k++)
-        above += (k == 0 || p[k] > p[k - 1]) && (k == n - 1 || p[k] >= p[k + 1]) && (found < count || p[k] >= p[peaks[found - 1].grid_index]);
+        above += (k == 0 || p[k] > p[k - 1]) &&
+                 (k == n - 1 || p[k] >= p[k + 1]) &&
+                 (found < count || p[k] >= p[peaks[found - 1].grid_index]);
     EQUAL(above, found);
 }
 
@@ -258,7 +319,8 @@ TEST(peaks_are_the_highest_local_maxima)
     for (size_t i = 0; i < COUNT(sizes); i++) {
         sw_frequencies grid = {0.05, 0.00213, .count = sizes[i]};
         sw_periodogram_options o = {.size = sizeof o};
-        EACH_METHOD(o) {
+        EACH_METHOD(o)
+        {
             OK(sw_periodogram_peaks(ctx, s.curve, grid, &o, 60, peaks));
             check_peaks(powers(s.curve, grid, o), grid.count, 60, peaks);
         }
@@ -290,38 +352,53 @@ TEST(a_batch_gives_each_curve_its_own_result_or_status)
     s.y[360] = NAN;
     for (size_t j = 400; j < 421; j++)
         s.y[j] = 15.3;
-    const sw_status expected[] = {SW_OK, SW_EINVAL, SW_EINVAL, SW_OK, SW_EINVAL, SW_ECONSTANT, SW_OK};
+    const sw_status expected[] = {SW_OK,     SW_EINVAL,    SW_EINVAL, SW_OK,
+                                  SW_EINVAL, SW_ECONSTANT, SW_OK};
     sw_frequencies grids[7];
     for (size_t i = 0; i < 7; i++)
-        grids[i] = (sw_frequencies){0.1, 0.001 * (double)(i + 1), .count = 1000 + 1500 * i};
-    sw_curve there = {500, on_device(s.t, 4000), on_device(s.y, 4000), .dy = on_device(s.dy, 4000)};
+        grids[i] = (sw_frequencies){0.1, 0.001 * (double)(i + 1),
+                                    .count = 1000 + 1500 * i};
+    sw_curve there = {500, on_device(s.t, 4000), on_device(s.y, 4000),
+                      .dy = on_device(s.dy, 4000)};
     sw_peak peaks[7][3], alone[3];
     sw_status statuses[7];
     sw_periodogram_options o = {.size = sizeof o};
     for (size_t count = 1; count <= 7; count += 6)
-        EACH_METHOD(o) {
-            OK(sw_periodogram_batch(ctx, 7, starts, there, count, grids, &o, 3, *peaks, statuses));
+        EACH_METHOD(o)
+        {
+            OK(sw_periodogram_batch(ctx, 7, starts, there, count, grids, &o, 3,
+                                    *peaks, statuses));
             for (size_t i = 0; i < 7; i++) {
                 size_t at = starts[i];
                 EQUAL(statuses[i], expected[i]);
                 CHECK(isnan(peaks[i][0].frequency) == (expected[i] != SW_OK));
                 if (expected[i])
                     continue;
-                OK(sw_periodogram_peaks(ctx, (sw_curve){starts[i + 1] - at, s.t + at, s.y + at, .dy = s.dy + at}, grids[i % count], NULL, 3, alone));
+                OK(sw_periodogram_peaks(ctx,
+                                        (sw_curve){starts[i + 1] - at, s.t + at,
+                                                   s.y + at, .dy = s.dy + at},
+                                        grids[i % count], NULL, 3, alone));
                 NEAR(peaks[i][0].frequency, 0.7, 1e-3);
                 for (size_t k = 0; k < 3; k++)
                     EQUAL(peaks[i][k].frequency, alone[k].frequency);
             }
         }
-    REFUSED(sw_periodogram_batch(ctx, 7, starts, there, 1, grids, NULL, 3, *peaks, NULL), "curve 1: 0 points");
-    OK(sw_periodogram_batch(ctx, 1, starts + 1, there, 1, grids, NULL, 3, *peaks, statuses));
+    REFUSED(sw_periodogram_batch(ctx, 7, starts, there, 1, grids, NULL, 3,
+                                 *peaks, NULL),
+            "curve 1: 0 points");
+    OK(sw_periodogram_batch(ctx, 1, starts + 1, there, 1, grids, NULL, 3,
+                            *peaks, statuses));
     CHECK(statuses[0] == SW_EINVAL && isnan(peaks[0][0].power));
-    REFUSED(sw_periodogram_batch(ctx, 2, (const size_t[]){0, 90, 80}, there, 1, grids, NULL, 3, *peaks, NULL), "starts[2]");
+    REFUSED(sw_periodogram_batch(ctx, 2, (const size_t[]){0, 90, 80}, there, 1,
+                                 grids, NULL, 3, *peaks, NULL),
+            "starts[2]");
 }
 
 SLOW_TEST(more_curves_and_resamples_need_no_more_memory)
 {
-    enum { CURVES = 10240 };
+    enum {
+        CURVES = 10240
+    };
     sample s = sine_sample(20 * (size_t)CURVES);
     size_t *starts = NEW(size_t, CURVES + 1), allocations = 0;
     for (size_t i = 0; i <= CURVES; i++)
@@ -332,8 +409,11 @@ SLOW_TEST(more_curves_and_resamples_need_no_more_memory)
     for (size_t round = 0; round < 4; round++) {
         size_t count = round < 3 ? 2048 : CURVES;
         allocations = sw_allocation_count(ctx);
-        OK(sw_periodogram_batch(ctx, count, starts, s.curve, 1, &grid, NULL, 1, peaks, NULL));
-        OK(sw_periodogram_bootstrap(ctx, (sw_curve){20, s.t, .y = s.y}, grid, NULL, (sw_sequence){0}, count, NULL, maxima));
+        OK(sw_periodogram_batch(ctx, count, starts, s.curve, 1, &grid, NULL, 1,
+                                peaks, NULL));
+        OK(sw_periodogram_bootstrap(ctx, (sw_curve){20, s.t, .y = s.y}, grid,
+                                    NULL, (sw_sequence){0}, count, NULL,
+                                    maxima));
     }
     EQUAL(sw_allocation_count(ctx), allocations);
     for (size_t i = 0; i < CURVES; i++)
@@ -357,8 +437,11 @@ TEST(the_automatic_grid_follows_the_sampling)
     OK(sw_frequencies_automatic(ctx, 101, t, &o, &grid));
     CLOSE(grid.count, 2999999001.0, 1e-9);
     o.max_frequency = 2e12;
-    REFUSED(sw_frequencies_automatic(ctx, 101, t, &o, &grid), "2e+15 frequencies");
+    REFUSED(sw_frequencies_automatic(ctx, 101, t, &o, &grid),
+            "2e+15 frequencies");
     o.max_frequency = 0.5;
     REFUSED(sw_frequencies_automatic(ctx, 101, t, &o, &grid), "is above");
-    REFUSED(sw_frequencies_automatic(ctx, 2, (const double[]){4, 4}, NULL, &grid), "the same");
+    REFUSED(
+        sw_frequencies_automatic(ctx, 2, (const double[]){4, 4}, NULL, &grid),
+        "the same");
 }

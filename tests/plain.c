@@ -184,13 +184,19 @@ bool plain_loop(sw_context *context, sw_ao_options o, size_t frames,
 
 double plain_power(sw_curve curve, double f, size_t terms, bool classical)
 {
-    enum { MOST = 40 };
+    enum {
+        MOST = 40
+    };
     long double m[MOST][MOST] = {{0}}, weight[8] = {0}, mean[8] = {0};
-    size_t offsets = classical ? 0 : curve.group ? curve.groups : 1, last = offsets + 2 * terms;
+    size_t offsets = classical     ? 0
+                     : curve.group ? curve.groups
+                                   : 1,
+           last = offsets + 2 * terms;
     for (int pass = 0; pass < 2; pass++)
         for (size_t j = 0; j < curve.n; j++) {
             size_t g = curve.group ? curve.group[j] : 0;
-            long double w = curve.dy && !classical ? powl(curve.dy[j], -2) : 1, v[MOST] = {0};
+            long double w = curve.dy && !classical ? powl(curve.dy[j], -2) : 1,
+                        v[MOST] = {0};
             if (pass == 0) {
                 weight[g] += w;
                 mean[g] += w * curve.y[j];
@@ -198,7 +204,10 @@ double plain_power(sw_curve curve, double f, size_t terms, bool classical)
             }
             v[g] = !classical;
             for (size_t h = 0; h < terms; h++) {
-                long double turns = fmodl((h + 1) * (long double)f * ((long double)curve.t[j] - curve.t[0]), 1);
+                long double turns =
+                    fmodl((h + 1) * (long double)f *
+                              ((long double)curve.t[j] - curve.t[0]),
+                          1);
                 v[offsets + 2 * h] = cosl(8 * atanl(1) * turns);
                 v[offsets + 2 * h + 1] = sinl(8 * atanl(1) * turns);
             }

@@ -22,5 +22,6 @@ void plain_slopes(sw_lenslet_array array, double pitch_m, const float *pupil,
 bool plain_loop(sw_context *context, sw_ao_options o, size_t frames,
                 double *strehl, double *rms_m);
 
-/* The standard power of a curve on the host, by normal equations in long double with a column for each offset. */
+/* The standard power of a curve on the host, by normal equations in long double
+ * with a column for each offset. */
 double plain_power(sw_curve curve, double f, size_t terms, bool classical);

@@ -4,7 +4,7 @@
 set -euo pipefail
 
 packages=(gcc g++ make pkg-config libopenblas-openmp-dev liblapacke-dev libfftw3-dev
-    libcfitsio-dev libyaml-dev libjson-c-dev)
+    libcfitsio-dev libyaml-dev libjson-c-dev libcsv-dev)
 targets=" ${*:-demo check weave lint} "
 wants() { [[ $targets =~ \ ($1)\  ]]; }
 command -v gnuplot >/dev/null || ! wants 'demo|check|test|sanitize|weave' ||
@@ -14,6 +14,7 @@ command -v gnuplot >/dev/null || ! wants 'demo|check|test|sanitize|weave' ||
 ! wants weave || packages+=(latexmk texlive-latex-recommended texlive-fonts-recommended
     texlive-pictures)
 ! wants 'lint|format' || packages+=(clang-format clang-tidy libomp-dev cppcheck python3-venv)
+! wants bench-peers || packages+=(python3-venv)
 
 if ! command -v apt-get >/dev/null; then
     for library in openblas lapacke fftw3 fftw3f cfitsio yaml-0.1 json-c cunit; do

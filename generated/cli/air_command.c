@@ -71,17 +71,19 @@ static void run(job *j, char **argv)
     write_product(
         j, &(product){.table = "AIR",
                       .rows = ROWS,
-                      .columns = {{"wavelength_um", "um", wavelengths},
-                                  {"refractivity", "", values},
-                                  {"dispersion_arcsec", "arcsec", offsets}}});
+                      .columns = (product_column[]){
+                          {"wavelength_um", "um", .values = wavelengths},
+                          {"refractivity", "", .values = values},
+                          {"dispersion_arcsec", "arcsec", .values = offsets},
+                          {0}}});
     if (j->plot) {
         FILE *script = begin_plot(1, 2);
         plot_curve(script, (curve_panel){"Refractivity", "wavelength (um)",
                                          "n - 1 (parts per million)", ROWS,
-                                         wavelengths, values, 1e6, NULL});
+                                         wavelengths, values, .y_scale = 1e6});
         plot_curve(script, (curve_panel){"Dispersion", "wavelength (um)",
                                          "towards the zenith (arcsec)", ROWS,
-                                         wavelengths, offsets, 1, NULL});
+                                         wavelengths, offsets, .y_scale = 1});
         end_plot(script);
     }
 }

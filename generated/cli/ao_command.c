@@ -82,12 +82,14 @@ static void save(job *j, const sw_ao_options *o, sw_ao *ao,
          {"RESIDUAL", "m", residual, n, n, step, NAN, "m"}},
         "TELEMETRY",
         s->frames,
-        {{"frame", "", frame},
-         {"time_s", "s", time},
-         {"strehl", "", t->strehl},
-         {"residual_rms_m", "m", t->residual_rms_m},
-         {"segment_piston_rms_m", "m", t->segment_piston_rms_m},
-         {"turbulence_rms_m", "m", t->turbulence_rms_m}}};
+        .columns = (product_column[]){
+            {"frame", "", .values = frame},
+            {"time_s", "s", .values = time},
+            {"strehl", "", .values = t->strehl},
+            {"residual_rms_m", "m", .values = t->residual_rms_m},
+            {"segment_piston_rms_m", "m", .values = t->segment_piston_rms_m},
+            {"turbulence_rms_m", "m", .values = t->turbulence_rms_m},
+            {0}}};
     write_product(j, &p);
     if (j->plot) {
         FILE *script = begin_plot(2, side ? 3 : 2);
@@ -114,9 +116,10 @@ static void save(job *j, const sw_ao_options *o, sw_ao *ao,
                                  step, NAN, 1, 0, 1, LINEAR, NULL});
         if (side)
             plot_image(script, star);
-        plot_curve(script, (curve_panel){"Strehl ratio", "time (s)",
-                                         "Strehl ratio", s->frames, time,
-                                         t->strehl, 1, "set yrange [0:1]"});
+        plot_curve(script,
+                   (curve_panel){"Strehl ratio", "time (s)", "Strehl ratio",
+                                 s->frames, time, t->strehl, 1,
+                                 .extra = "set yrange [0:1]"});
         plot_image(script,
                    (image_panel){"Last residual", "m", "optical path (nm)",
                                  residual, n, n, 0, step, NAN, 1e9, -reach,
@@ -125,10 +128,10 @@ static void save(job *j, const sw_ao_options *o, sw_ao *ao,
         star.values = after;
         if (side)
             plot_image(script, star);
-        plot_curve(script,
-                   (curve_panel){"Residual", "time (s)",
-                                 "rms optical path (nm)", s->frames, time,
-                                 t->residual_rms_m, 1e9, "set yrange [0:*]"});
+        plot_curve(script, (curve_panel){"Residual", "time (s)",
+                                         "rms optical path (nm)", s->frames,
+                                         time, t->residual_rms_m, 1e9,
+                                         .extra = "set yrange [0:*]"});
         end_plot(script);
     }
 }

@@ -39,10 +39,12 @@ static void run(job *j, char **argv)
     start(j, 0);
     write_product(j, &(product){.table = "DEVICES",
                                 .rows = n,
-                                .columns = {{"gpu", "", gpu},
-                                            {"multiprocessors", "", units},
-                                            {"free_bytes", "byte", available},
-                                            {"total_bytes", "byte", total}}});
+                                .columns = (product_column[]){
+                                    {"gpu", "", .values = gpu},
+                                    {"multiprocessors", "", .values = units},
+                                    {"free_bytes", "byte", .values = available},
+                                    {"total_bytes", "byte", .values = total},
+                                    {0}}});
     if (j->plot) {
         FILE *script = begin_plot(1, 1);
         const char *frame = format("set xrange [-1.5:%g]; set xtics 1; set "

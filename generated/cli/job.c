@@ -49,6 +49,14 @@ void read_arguments(job *j, setting *options, char **argv)
         {"--help", FLAG, &help, "", .help = "this page"},
         {0}};
     setting *tables[] = {options, common, NULL};
+    const char *form = j->command->operand;
+    size_t words = 0,
+           most = strstr(form, "...")
+                      ? SIZE_MAX
+                      : (size_t)(*form != '\0') + (strchr(form, ' ') != NULL);
+    while (argv[words])
+        words++;
+    j->operands = lasting(words + 1, sizeof *j->operands);
     for (; *argv && !help; argv++) {
         const char *word = *argv;
         if (!only_operands && strcmp(word, "--") == 0) {
@@ -64,11 +72,12 @@ void read_arguments(job *j, setting *options, char **argv)
             if (!text)
                 die(WRONG_CALL, "%s needs a value: %s", s->name, s->form);
             assign(s, text, "");
-        } else if (j->operand || !*j->command->operand) {
+        } else if (j->operand_count == most) {
             die(WRONG_CALL, "unexpected \"%s\"; see skyweave %s --help", word,
                 j->command->name);
         } else {
-            j->operand = word;
+            j->operands[j->operand_count++] = word;
+            j->operand = j->operands[0];
         }
     }
     if (help) {
@@ -76,8 +85,12 @@ void read_arguments(job *j, setting *options, char **argv)
                j->command->operand, j->command->purpose);
         for (setting **table = tables; *table; table++)
             for (const setting *s = *table; s->name; s++)
-                printf("%s  %-28s %s\n", s == *table ? "\n" : "",
-                       format("%s %s", s->name, s->form), s->help);
+                printf("%s  %-28s%s %s\n", s == *table ? "\n" : "",
+                       format("%s %s", s->name, s->form),
+                       strlen(s->name) + strlen(s->form) > 27
+                           ? format("\n%30s", "")
+                           : "",
+                       s->help);
         if (j->command->more_help)
             j->command->more_help();
         printf("\nExample:\n  %s\n", j->command->example);
@@ -101,6 +114,15 @@ static void claim(const job *j, sw_draft *draft, const char *path)
     refuse_to_replace(j, path);
     if (!sw_draft_open(draft, path))
         die(FAILED_JOB, "cannot write %s: %s", path, strerror(errno));
+}
+
+FILE *open_side_file(job *j, const char *path)
+{
+    if ((j->output && !strcmp(path, j->output)) ||
+        (j->plot && !strcmp(path, j->plot)))
+        die(WRONG_CALL, "%s is named for two outputs", path);
+    claim(j, &side_draft, path);
+    return side_draft.file;
 }
 
 static void connect_to(job *j, const char *device, size_t bytes)
@@ -168,6 +190,27 @@ void say(job *j, const char *label, const char *text, ...)
     j->summary = format("%s%-14s%s\n", j->summary, label, line);
 }
 
+static void print_json(const job *j)
+{
+    const int plain = JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
+    const char *text = json_object_to_json_string_ext(
+        j->results, plain | JSON_C_TO_STRING_PRETTY);
+    const long_list *list = &j->long_list;
+    if (!list->key) {
+        puts(text);
+        return;
+    }
+    printf("%.*s,\n  \"%s\": [", (int)(strrchr(text, '\n') - text), text,
+           list->key);
+    const char *comma = "";
+    for (json_object *item; (item = list->next(list->user)); comma = ",") {
+        printf("%s\n    %s", comma,
+               json_object_to_json_string_ext(item, plain));
+        json_object_put(item);
+    }
+    puts("\n  ]\n}");
+}
+
 void run_job(const command *c, char **argv)
 {
     job j = {c,
@@ -179,9 +222,9 @@ void run_job(const command *c, char **argv)
     c->run(&j, argv);
     if (j.ctx)
         say(&j, "device", "%s%s", sw_context_device(j.ctx), j.why_cpu);
-    sw_draft *drafts[] = {&output_draft, &plot_draft};
+    sw_draft *drafts[] = {&output_draft, &plot_draft, &side_draft};
     for (int pass = 0; pass < 2; pass++)
-        for (size_t k = 0; k < 2; k++) {
+        for (size_t k = 0; k < 3; k++) {
             if (!drafts[k]->name[0])
                 continue;
             refuse_to_replace(&j, drafts[k]->path);
@@ -196,9 +239,7 @@ void run_job(const command *c, char **argv)
     json_object_object_add(j.results, "seed", json_object_new_uint64(j.seed));
     json_object_object_add(j.results, "parameters", j.parameters);
     if (j.json)
-        puts(json_object_to_json_string_ext(
-            j.results, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
-                           JSON_C_TO_STRING_NOSLASHESCAPE));
+        print_json(&j);
     else if (!j.quiet)
         fputs(j.summary, stdout);
     json_object_put(j.results);

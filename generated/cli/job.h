@@ -10,6 +10,14 @@ typedef struct {
     void (*more_help)(void);
 } command;
 
+/* A list too long to hold, printed last in the JSON object. next gives NULL at
+ * its end. */
+typedef struct {
+    const char *key;
+    json_object *(*next)(void *user);
+    void *user;
+} long_list;
+
 struct job {
     const command *command;
     const char *operand, *device, *output, *plot;
@@ -18,7 +26,10 @@ struct job {
     sw_context *ctx;
     json_object *results, *parameters;
     const char *summary, *why_cpu;
-    double shown_s; /* when the progress bar was last drawn */
+    double shown_s;        /* when the progress bar was last drawn */
+    const char **operands; /* operand is the first of these */
+    size_t operand_count;
+    long_list long_list;
 };
 
 void read_arguments(job *j, setting *options, char **argv);
@@ -30,6 +41,7 @@ void record(job *j, const setting *table);
  */
 void start_on_cpu(job *j);
 void start(job *j, size_t bytes);
+FILE *open_side_file(job *j, const char *path);
 void must(job *j, sw_status status);
 
 void result(job *j, const char *key, double value);

@@ -1,14 +1,15 @@
 /* Tangled from noweb/7-programs/main.nw; edit that file. */
 #include "cli/commands.h"
 
-static const command *const commands[] = {&ao_command, &pupil_command,
-                                          &air_command, &info_command, NULL};
+static const command *const commands[] = {&ao_command,   &pupil_command,
+                                          &air_command,  &periodogram_command,
+                                          &info_command, NULL};
 
 static void usage(FILE *file)
 {
     fputs("Usage: skyweave COMMAND [options]\n\n", file);
     for (const command *const *c = commands; *c; c++)
-        fprintf(file, "  %-8s %s\n", (*c)->name, (*c)->purpose);
+        fprintf(file, "  %-16s %s\n", (*c)->name, (*c)->purpose);
     fputs("\nskyweave COMMAND --help gives the options; skyweave --version the "
           "version.\n",
           file);

@@ -86,8 +86,10 @@ void end_plot(FILE *script)
 static void begin_panel(FILE *script, const char *title, const char *x_label,
                         const char *y_label)
 {
-    fprintf(script, "unset key; unset grid; unset label; unset logscale; set "
-                    "autoscale; set size noratio; set xtics auto\n");
+    fprintf(script,
+            "unset key; unset arrow; set yrange [*:*] noreverse; set xrange "
+            "[*:*] noreverse; unset grid; unset label; unset logscale; set "
+            "autoscale; set size noratio; set xtics auto\n");
     fprintf(script, "set title %s\nset xlabel %s\nset ylabel %s\n",
             quoted(title), quoted(x_label), quoted(y_label));
 }
@@ -133,6 +135,15 @@ void plot_image(FILE *script, image_panel p)
     fputc('\n', script);
 }
 
+static void send_points(FILE *script, size_t n, const double *x,
+                        const double *y, double scale)
+{
+    for (size_t i = 0; i < n; i += n / 20000 + 1)
+        if (isfinite(y[i]))
+            fprintf(script, "%.12g %.12g\n", x[i], scale * y[i]);
+    fputs("e\n", script);
+}
+
 void plot_curve(FILE *script, curve_panel p)
 {
     begin_panel(script, p.title, p.x_label, p.y_label);
@@ -140,8 +151,15 @@ void plot_curve(FILE *script, curve_panel p)
             "set grid; set autoscale xfix; set style data lines; set boxwidth "
             "0.6\n%s\n",
             p.extra ? p.extra : "");
-    fputs("plot '-' linewidth 1.5 linecolor '#1b4f9c'\n", script);
-    for (size_t i = 0; i < p.n; i += p.n / 20000 + 1)
-        fprintf(script, "%.9g %.9g\n", p.x[i], p.y_scale * p.y[i]);
-    fputs("e\n", script);
+    fprintf(script, "%s\nplot '-' %s linecolor '#1b4f9c' title %s",
+            p.label ? "set key" : "",
+            p.dots ? "with points pointtype 7 pointsize 0.3" : "linewidth 1.5",
+            quoted(p.label ? p.label : ""));
+    if (p.over.n)
+        fprintf(script, ", '-' linewidth 1.5 linecolor '#e07b00' title %s",
+                quoted(p.over.label ? p.over.label : ""));
+    fputc('\n', script);
+    send_points(script, p.n, p.x, p.y, p.y_scale);
+    if (p.over.n)
+        send_points(script, p.over.n, p.over.x, p.over.y, p.y_scale);
 }

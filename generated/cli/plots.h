@@ -23,6 +23,13 @@ typedef struct {
     const double *x, *y;
     double y_scale;
     const char *extra; /* gnuplot commands of our own, or NULL */
+    bool dots;
+    const char *label; /* for the key, or NULL */
+    struct {
+        size_t n;
+        const double *x, *y;
+        const char *label;
+    } over; /* a second curve, if n is not 0 */
 } curve_panel;
 
 /* Dies unless the name has a known ending and gnuplot can be run. */

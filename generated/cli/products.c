@@ -1,7 +1,24 @@
 /* Tangled from noweb/7-programs/products.nw; edit that file. */
 #include "cli/products.h"
+#include <csv.h>
 #include <ctype.h>
 #include <fitsio.h>
+
+static size_t next_block(const product *p, size_t done)
+{
+    return p->refill ? p->refill(p->user) : p->rows - done;
+}
+
+static void write_text(const char *text, FILE *file)
+{
+    char *end;
+    strtod(text, &end);
+    char *cell = resized(NULL, strlen(text) + 2, 1);
+    int n = snprintf(cell, strlen(text) + 2, "%s%s",
+                     *end && strchr("=+-@\t\r", *text) ? "'" : "", text);
+    csv_fwrite(file, cell, (size_t)n);
+    free(cell);
+}
 
 static void write_csv(const job *j, const product *p, FILE *file)
 {
@@ -18,13 +35,17 @@ static void write_csv(const job *j, const product *p, FILE *file)
             fprintf(file, "# unit of %s: %s\n", c->name, c->unit);
     for (const product_column *c = p->columns; c->name; c++)
         fprintf(file, "%s%c", c->name, c[1].name ? ',' : '\n');
-    for (size_t i = 0; i < p->rows; i++)
-        for (const product_column *c = p->columns; c->name; c++) {
-            json_object *x = number_json(c->values[i]);
-            fprintf(file, "%s%c", x ? json_object_get_string(x) : "",
-                    c[1].name ? ',' : '\n');
-            json_object_put(x);
-        }
+    char number[32];
+    for (size_t done = 0, n; !ferror(file) && (n = next_block(p, done));
+         done += n)
+        for (size_t i = 0; i < n; i++)
+            for (const product_column *c = p->columns; c->name; c++) {
+                if (c->texts)
+                    write_text(c->texts[i], file);
+                else
+                    fputs(number_text(c->values[i], number), file);
+                fputc(c[1].name ? ',' : '\n', file);
+            }
 }
 
 static void write_cards(const job *j, fitsfile *f, int *status)
@@ -77,20 +98,38 @@ static void write_image(fitsfile *f, const product_image *m, int *status)
     fits_write_img(f, TFLOAT, 1, size[0] * size[1], (float *)m->values, status);
 }
 
+static void write_cells(fitsfile *f, int k, const product_column *c,
+                        size_t from, size_t n, size_t done, int *status)
+{
+    LONGLONG row = (LONGLONG)done + (LONGLONG)from + 1;
+    if (!c->texts)
+        fits_write_col(f, TDOUBLE, k, row, 1, (LONGLONG)n,
+                       (double *)c->values + from, status);
+    for (size_t i = 0; c->texts && i < n; i++) {
+        char *text = resized(NULL, c->width + 5, 1);
+        text[escape(c->texts[from + i], text)] = '\0';
+        fits_write_col(f, TSTRING, k, row++, 1, 1, &text, status);
+        free(text);
+    }
+}
+
 static void write_table(fitsfile *f, const product *p, int *status)
 {
-    char *names[8], *forms[8], *units[8];
+    char *names[999], *forms[999], *units[999];
     int count = 0;
     for (const product_column *c = p->columns; c->name; c++, count++) {
         names[count] = (char *)c->name;
-        forms[count] = "D";
+        forms[count] = c->texts ? format("%zuA", c->width + !c->width) : "D";
         units[count] = (char *)c->unit;
     }
-    fits_create_tbl(f, BINARY_TBL, (LONGLONG)p->rows, count, names, forms,
-                    units, p->table, status);
-    for (int k = 0; k < count && p->rows; k++)
-        fits_write_col(f, TDOUBLE, k + 1, 1, 1, (LONGLONG)p->rows,
-                       (double *)p->columns[k].values, status);
+    fits_create_tbl(f, BINARY_TBL, 0, count, names, forms, units, p->table,
+                    status);
+    for (size_t done = 0, n; !*status && (n = next_block(p, done)); done += n)
+        for (size_t from = 0; from < n;
+             from += 1024) /* what CFITSIO's buffers hold */
+            for (int k = 0; k < count; k++)
+                write_cells(f, k + 1, &p->columns[k], from,
+                            sw_min_size(1024, n - from), done, status);
 }
 
 void write_product(job *j, const product *p)

@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
     const char *name, *unit;
     const double *values;
+    char *const *texts; /* or these, none longer than width once escaped */
+    size_t width;
 } product_column;
 
 /* Both lists end with a null name. */
@@ -21,7 +23,10 @@ typedef struct {
     product_image images[8];
     const char *table;
     size_t rows;
-    product_column columns[8];
+    const product_column *columns;
+    size_t (*refill)(void *user); /* if not NULL, puts each next block of rows
+                                     in the columns and counts them */
+    void *user;
 } product;
 
 /* Writes the job's output draft, if -o was given. */

@@ -5,12 +5,13 @@
 #include <stdarg.h>
 #include <strings.h>
 
-sw_draft output_draft, plot_draft;
+sw_draft output_draft, plot_draft, side_draft;
 
 _Noreturn void die(int code, const char *text, ...)
 {
     sw_draft_discard(&output_draft);
     sw_draft_discard(&plot_draft);
+    sw_draft_discard(&side_draft);
     va_list values;
     va_start(values, text);
     fputs(isatty(STDERR_FILENO) ? "\r\033[Kskyweave: " : "skyweave: ", stderr);
@@ -29,6 +30,7 @@ static void interrupted(int number)
 {
     sw_draft_discard(&output_draft);
     sw_draft_discard(&plot_draft);
+    sw_draft_discard(&side_draft);
     static const char text[] = "\nskyweave: interrupted\n";
     (void)!write(STDERR_FILENO, text, sizeof text - 1);
     signal(number, SIG_DFL);
@@ -66,6 +68,21 @@ void *lasting(size_t count, size_t size)
     return p->bytes;
 }
 
+void *resized(void *array, size_t count, size_t size)
+{
+    array = count && count < SW_MAX_BYTES / size ? realloc(array, count * size)
+                                                 : NULL;
+    if (!array)
+        die(FAILED_JOB, "cannot allocate %.4g GB of memory",
+            1e-9 * (double)count * (double)size);
+    return array;
+}
+
+char *copy_of(const char *text)
+{
+    return memcpy(resized(NULL, strlen(text) + 1, 1), text, strlen(text) + 1);
+}
+
 void end_program(void)
 {
     for (struct piece *next; pieces; pieces = next) {
@@ -95,21 +112,30 @@ bool ends_with(const char *text, const char *ending)
     return n >= m && strcasecmp(text + n - m, ending) == 0;
 }
 
+size_t escape(const char *text, char *result)
+{
+    size_t n = 0;
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        n += (size_t)snprintf(
+            result ? result + n : NULL, result ? 5 : 0,
+            *c < ' ' || *c > '~' || *c == '\\' ? "\\x%02x" : "%c", *c);
+    return n;
+}
+
 const char *printable(const char *text)
 {
-    char *result = lasting(strlen(text) + 1, 4), *end = result;
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        end += snprintf(
-            end, 5, *c < ' ' || *c > '~' || *c == '\\' ? "\\x%02x" : "%c", *c);
+    char *result = lasting(strlen(text) + 1, 4);
+    escape(text, result);
     return result;
 }
 
 const char *as_utf8(const char *text)
 {
     size_t left = strlen(text), room = left;
-    char *from = (char *)text, *to = lasting(room + 1, 1);
+    char *from = (char *)text, *copy = resized(NULL, room + 1, 1), *to = copy;
     iconv_t check = iconv_open("UTF-8", "UTF-8");
     iconv(check, &from, &left, &to, &room);
     iconv_close(check);
+    free(copy);
     return left ? printable(text) : text;
 }

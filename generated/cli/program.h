@@ -19,6 +19,10 @@ void warn(const char *text);
 void *lasting(size_t count, size_t size);
 char *format(const char *text, ...) __attribute__((format(printf, 1, 2)));
 
+/* The same for memory that the caller frees, where there is much of it. */
+void *resized(void *array, size_t count, size_t size);
+char *copy_of(const char *text);
+
 bool ends_with(const char *text, const char *ending);
 
 /* A user's text in printable ASCII; and in UTF-8, which is most often itself.
@@ -26,8 +30,12 @@ bool ends_with(const char *text, const char *ending);
 const char *printable(const char *text);
 const char *as_utf8(const char *text);
 
-/* The two files that a job may write. */
-extern sw_draft output_draft, plot_draft;
+/* The length of the printable text, which is also put in result unless that is
+ * NULL. */
+size_t escape(const char *text, char *result);
+
+/* The files that a job may write: -o, --plot, and one of its own. */
+extern sw_draft output_draft, plot_draft, side_draft;
 
 /* Sets up the signals; end_program frees the lasting memory. */
 void begin_program(void);

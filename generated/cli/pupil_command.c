@@ -200,11 +200,12 @@ static void run(job *j, char **argv)
             segment[p.rows] = d.segments ? d.segments[i] : 1;
             p.rows += d.pupil[i] > 0;
         }
-        const product_column columns[] = {{"x_m", "m", x},
-                                          {"y_m", "m", y},
-                                          {"open_fraction", "", open},
-                                          {"segment", "", segment}};
-        memcpy(p.columns, columns, sizeof columns);
+        const product_column columns[] = {{"x_m", "m", .values = x},
+                                          {"y_m", "m", .values = y},
+                                          {"open_fraction", "", .values = open},
+                                          {"segment", "", .values = segment},
+                                          {0}};
+        p.columns = memcpy(lasting(1, sizeof columns), columns, sizeof columns);
     }
     write_product(j, &p);
     if (j->plot) {

@@ -111,15 +111,20 @@ void assign(setting *s, const char *text, const char *where)
     }
 }
 
+const char *number_text(double x, char text[32])
+{
+    snprintf(text, 32, "%.15g", x);
+    if (strtod(text, NULL) != x)
+        snprintf(text, 32, "%.17g", x);
+    return isnan(x) ? "" : text;
+}
+
 json_object *number_json(double x)
 {
     if (!isfinite(x))
         return isnan(x) ? NULL : json_object_new_string(x > 0 ? "inf" : "-inf");
     char text[32];
-    snprintf(text, sizeof text, "%.15g", x);
-    if (strtod(text, NULL) != x)
-        snprintf(text, sizeof text, "%.17g", x);
-    return json_object_new_double_s(x, text);
+    return json_object_new_double_s(x, number_text(x, text));
 }
 
 json_object *setting_json(const setting *s)

@@ -35,3 +35,4 @@ void assign(setting *s, const char *text, const char *where);
 /* The value as JSON, or NULL if it has none. */
 json_object *setting_json(const setting *s);
 json_object *number_json(double x);
+const char *number_text(double x, char text[32]);

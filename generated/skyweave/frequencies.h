@@ -2,7 +2,8 @@
 #pragma once
 #include "skyweave/periodogram.h"
 
-/* Set size to sizeof(sw_frequency_options); a field left 0 is chosen for you. */
+/* Set size to sizeof(sw_frequency_options); a field left 0 is chosen for you.
+ */
 typedef struct {
     size_t size;
     double oversample;    /* steps across a peak; 5 */
@@ -11,5 +12,9 @@ typedef struct {
     double max_frequency; /* from the gaps between the times */
 } sw_frequency_options;
 
-/* An even grid for n times. It is only described, so its size costs nothing: look at the count before you ask for its powers. */
-SW_API sw_status sw_frequencies_automatic(sw_context *ctx, size_t n, const double *t, const sw_frequency_options *options, sw_frequencies *grid);
+/* An even grid for n times. It is only described, so its size costs nothing:
+ * look at the count before you ask for its powers. */
+SW_API sw_status sw_frequencies_automatic(sw_context *ctx, size_t n,
+                                          const double *t,
+                                          const sw_frequency_options *options,
+                                          sw_frequencies *grid);

@@ -32,9 +32,13 @@ typedef enum {
 } sw_normalization;
 
 /* A standard power on another scale. chi2 is that of sw_curve_summarize. */
-SW_INLINE double sw_power_normalize(sw_normalization scale, double p, double chi2)
+SW_INLINE double sw_power_normalize(sw_normalization scale, double p,
+                                    double chi2)
 {
-    return scale == SW_POWER_MODEL ? p / (1 - p) : scale == SW_POWER_LOG ? -log1p(-p) : scale == SW_POWER_PSD ? p * chi2 / 2 : p;
+    return scale == SW_POWER_MODEL ? p / (1 - p)
+           : scale == SW_POWER_LOG ? -log1p(-p)
+           : scale == SW_POWER_PSD ? p * chi2 / 2
+                                   : p;
 }
 
 typedef enum {
@@ -54,11 +58,20 @@ typedef struct {
     double tolerance; /* of the standard power, 1e-12 to 0.01; 0 for 1e-8 */
 } sw_periodogram_options;
 
-/* The power at each frequency. A point that is not finite, or whose error is not positive, is refused by its index, and so is a curve with no more points than the model has parameters. Constant values give SW_ECONSTANT. */
-SW_API sw_status sw_periodogram(sw_context *ctx, sw_curve curve, sw_frequencies frequencies, const sw_periodogram_options *options, double *power);
+/* The power at each frequency. A point that is not finite, or whose error is
+ * not positive, is refused by its index, and so is a curve with no more points
+ * than the model has parameters. Constant values give SW_ECONSTANT. */
+SW_API sw_status sw_periodogram(sw_context *ctx, sw_curve curve,
+                                sw_frequencies frequencies,
+                                const sw_periodogram_options *options,
+                                double *power);
 
-/* The spectral window, from 0 to 1. The curve's values and groups are not read. */
-SW_API sw_status sw_spectral_window(sw_context *ctx, sw_curve curve, sw_frequencies frequencies, const sw_periodogram_options *options, double *window);
+/* The spectral window, from 0 to 1. The curve's values and groups are not read.
+ */
+SW_API sw_status sw_spectral_window(sw_context *ctx, sw_curve curve,
+                                    sw_frequencies frequencies,
+                                    const sw_periodogram_options *options,
+                                    double *window);
 
 typedef struct {
     size_t size;
@@ -68,7 +81,14 @@ typedef struct {
 } sw_curve_summary;
 
 /* Checks a curve as sw_periodogram does, and describes it. */
-SW_API sw_status sw_curve_summarize(sw_context *ctx, sw_curve curve, const sw_periodogram_options *options, sw_curve_summary *summary);
+SW_API sw_status sw_curve_summarize(sw_context *ctx, sw_curve curve,
+                                    const sw_periodogram_options *options,
+                                    sw_curve_summary *summary);
 
-/* The best model at one frequency, for a folded plot. harmonics gets a and b for each term in turn, with time counted from curve.t[0]; offsets gets the level of each group, or NaN for an empty one. Both are on the host. */
-SW_API sw_status sw_periodogram_fit(sw_context *ctx, sw_curve curve, double frequency, const sw_periodogram_options *options, double *harmonics, double *offsets);
+/* The best model at one frequency, for a folded plot. harmonics gets a and b
+ * for each term in turn, with time counted from curve.t[0]; offsets gets the
+ * level of each group, or NaN for an empty one. Both are on the host. */
+SW_API sw_status sw_periodogram_fit(sw_context *ctx, sw_curve curve,
+                                    double frequency,
+                                    const sw_periodogram_options *options,
+                                    double *harmonics, double *offsets);

@@ -88,7 +88,9 @@ SW_INLINE sw_complex_f64 sw_cis_f64(double turns)
     s = ((s * q + 1 / 6227020800.0) * q - 1 / 39916800.0) * q + 1 / 362880.0;
     s = (((s * q - 1 / 5040.0) * q + 1 / 120.0) * q - 1 / 6.0) * q * x + x;
     c = ((c * q - 1 / 87178291200.0) * q + 1 / 479001600.0) * q - 1 / 3628800.0;
-    c = ((((c * q + 1 / 40320.0) * q - 1 / 720.0) * q + 1 / 24.0) * q - 0.5) * q + 1;
+    c = ((((c * q + 1 / 40320.0) * q - 1 / 720.0) * q + 1 / 24.0) * q - 0.5) *
+            q +
+        1;
     double along = 1 - fabs(quarters), across = quarters * (1 + along);
     sw_complex_f64 z = {c * along - s * across, s * along + c * across};
     return z;

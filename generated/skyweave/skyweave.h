@@ -52,3 +52,4 @@
 
 #include "skyweave/fits.h"
 #include "skyweave/paged.h"
+#include "skyweave/tables.h"

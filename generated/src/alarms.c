@@ -5,8 +5,12 @@ double sw_bootstrap_level(size_t count, const double *maxima, double fap)
 {
     if (!count || !maxima || !(fap >= 0 && fap <= 1))
         return NAN;
-    size_t rank = sw_min_size((size_t)rint((1 - fap) * (double)count), count - 1);
-    union { uint64_t bits; double value; } level = {0}, trial;
+    size_t rank =
+        sw_min_size((size_t)rint((1 - fap) * (double)count), count - 1);
+    union {
+        uint64_t bits;
+        double value;
+    } level = {0}, trial;
     for (int bit = 61; bit >= 0; bit--) {
         size_t below = 0;
         trial.bits = level.bits | (uint64_t)1 << bit;
@@ -17,7 +21,11 @@ double sw_bootstrap_level(size_t count, const double *maxima, double fap)
     return level.value;
 }
 
-sw_status sw_periodogram_bootstrap(sw_context *ctx, sw_curve curve, sw_frequencies frequencies, const sw_periodogram_options *options, sw_sequence sequence, size_t count, const uint32_t *rows, double *maxima)
+sw_status sw_periodogram_bootstrap(sw_context *ctx, sw_curve curve,
+                                   sw_frequencies frequencies,
+                                   const sw_periodogram_options *options,
+                                   sw_sequence sequence, size_t count,
+                                   const uint32_t *rows, double *maxima)
 {
     sw_call call = sw_begin(ctx);
     SW_WITHIN(&call, count, 1, 1e9);
@@ -26,7 +34,10 @@ sw_status sw_periodogram_bootstrap(sw_context *ctx, sw_curve curve, sw_frequenci
     sw_batch empty = sw_batch_begin(&call, options, false), data = empty;
     sw_batch_of_one(&call, &data, curve, frequencies);
     empty.shared_times = true;
-    size_t each = sw_ok(&call) ? sw_min_size(SW_MOST_SERIES, 2 * (size_t)SW_BATCH_POINTS / curve.n + 1) : 1;
+    size_t each = sw_ok(&call)
+                      ? sw_min_size(SW_MOST_SERIES,
+                                    2 * (size_t)SW_BATCH_POINTS / curve.n + 1)
+                      : 1;
     for (size_t from = 0; from < count && sw_ok(&call); from += each) {
         sw_call part = sw_begin(ctx);
         sw_batch b = empty;
@@ -37,7 +48,11 @@ sw_status sw_periodogram_bootstrap(sw_context *ctx, sw_curve curve, sw_frequenci
         if (drawn) {
             drawn = SW_IN(&part, drawn, b.count * curve.n);
         } else {
-            draw_rows_args d = {{sequence.seed, sequence.stream, sequence.first + from}, curve.n, data.group, SW_SCRATCH(&part, uint32_t, b.count * curve.n)};
+            draw_rows_args d = {
+                {sequence.seed, sequence.stream, sequence.first + from},
+                curve.n,
+                data.group,
+                SW_SCRATCH(&part, uint32_t, b.count * curve.n)};
             SW_RUN(&part, draw_rows, b.count * curve.n, &d);
             drawn = d.rows;
         }

@@ -14,8 +14,10 @@ SW_KERNEL(draw_rows)
 {
     uint64_t j = i % a->n;
     for (uint32_t attempt = 0;; attempt++) {
-        sw_bits bits = sw_draw(a->sequence, a->sequence.first * a->n + i, SW_FOR_BOOTSTRAP, attempt);
-        a->rows[i] = (uint32_t)(sw_uniform_f64(bits.word[0], bits.word[1]) * (double)a->n);
+        sw_bits bits = sw_draw(a->sequence, a->sequence.first * a->n + i,
+                               SW_FOR_BOOTSTRAP, attempt);
+        a->rows[i] = (uint32_t)(sw_uniform_f64(bits.word[0], bits.word[1]) *
+                                (double)a->n);
         if (!a->group || a->group[a->rows[i]] == a->group[j])
             return;
     }

@@ -42,7 +42,9 @@ static sw_status create(sw_context *ctx, bool wide, size_t nx, size_t ny,
     if (!f)
         return sw_end(&call);
     *f = (sw_fft){.ctx = ctx,
-                  .wide = wide, .nx = nx, .bytes = 2 * nx * ny * count * sw_width(wide)};
+                  .wide = wide,
+                  .nx = nx,
+                  .bytes = 2 * nx * ny * count * sw_width(wide)};
     int sizes[2] = {(int)ny, (int)nx}, rank = ny > 1 ? 2 : 1;
     int *n = sizes + 2 - rank, each = (int)(nx * ny);
     if (sw_on_gpu(&call)) {
@@ -154,13 +156,15 @@ sw_status sw_fft_run_f64(sw_fft *fft, sw_direction direction,
     return run(fft, true, direction, data);
 }
 
-void sw_transform(sw_call *call, size_t n, size_t count, sw_direction direction, sw_complex_f64 *data)
+void sw_transform(sw_call *call, size_t n, size_t count, sw_direction direction,
+                  sw_complex_f64 *data)
 {
     if (!sw_ok(call))
         return;
     sw_fft **recent = call->ctx->recent_ffts;
     size_t k = 0, last = sizeof call->ctx->recent_ffts / sizeof(void *) - 1;
-    while (k <= last && !(recent[k] && recent[k]->nx == n && recent[k]->bytes == n * count * sizeof *data))
+    while (k <= last && !(recent[k] && recent[k]->nx == n &&
+                          recent[k]->bytes == n * count * sizeof *data))
         k++;
     if (k > last) {
         sw_fft_destroy(recent[k = last]);

@@ -19,11 +19,15 @@ static double highest_useful(size_t n, double *t)
     qsort(t, gaps, sizeof *t, rising);
     double median = t[gaps / 2];
     for (size_t j = 0; j < gaps; j++)
-        whole += t[j] > 0.5 * median && fabs(remainder(t[j], median)) < 0.01 * median;
-    return fmax(0.5 / median, 10 * whole >= 9 * gaps ? 0 : 50 * (double)n / span);
+        whole += t[j] > 0.5 * median &&
+                 fabs(remainder(t[j], median)) < 0.01 * median;
+    return fmax(0.5 / median,
+                10 * whole >= 9 * gaps ? 0 : 50 * (double)n / span);
 }
 
-sw_status sw_frequencies_automatic(sw_context *ctx, size_t n, const double *t, const sw_frequency_options *options, sw_frequencies *grid)
+sw_status sw_frequencies_automatic(sw_context *ctx, size_t n, const double *t,
+                                   const sw_frequency_options *options,
+                                   sw_frequencies *grid)
 {
     sw_call call = sw_begin(ctx);
     sw_frequency_options o = {.size = sizeof o};
@@ -39,7 +43,8 @@ sw_status sw_frequencies_automatic(sw_context *ctx, size_t n, const double *t, c
     SW_TRY(&call, sw_copy(ctx, n * sizeof *t, t, sorted));
     for (size_t j = 0; sw_ok(&call) && j < n; j++)
         if (!isfinite(sorted[j]))
-            sw_fail(&call, SW_EINVAL, "t[%zu] is %g; it must be finite", j, sorted[j]);
+            sw_fail(&call, SW_EINVAL, "t[%zu] is %g; it must be finite", j,
+                    sorted[j]);
     if (!sw_ok(&call))
         return sw_end(&call);
     qsort(sorted, n, sizeof *t, rising);
@@ -48,14 +53,22 @@ sw_status sw_frequencies_automatic(sw_context *ctx, size_t n, const double *t, c
         sw_fail(&call, SW_EINVAL, "all %zu times are the same", n);
         return sw_end(&call);
     }
-    double step = o.step > 0 ? o.step : 1 / (span * (o.oversample > 0 ? o.oversample : 5));
+    double step = o.step > 0
+                      ? o.step
+                      : 1 / (span * (o.oversample > 0 ? o.oversample : 5));
     double first = o.min_frequency > 0 ? o.min_frequency : step;
-    double last = o.max_frequency > 0 ? o.max_frequency : highest_useful(n, sorted);
+    double last =
+        o.max_frequency > 0 ? o.max_frequency : highest_useful(n, sorted);
     double count = floor((last - first) / step + 1e-6) + 1;
     if (count < 1)
-        sw_fail(&call, SW_EINVAL, "the lowest frequency, %g, is above the highest, %g", first, last);
+        sw_fail(&call, SW_EINVAL,
+                "the lowest frequency, %g, is above the highest, %g", first,
+                last);
     if (!(count <= SW_MAX_FREQUENCIES))
-        sw_fail(&call, SW_EINVAL, "times that span %g need %.3g frequencies to reach %g; the limit is %g", span, count, last, SW_MAX_FREQUENCIES);
+        sw_fail(&call, SW_EINVAL,
+                "times that span %g need %.3g frequencies to reach %g; the "
+                "limit is %g",
+                span, count, last, SW_MAX_FREQUENCIES);
     if (sw_ok(&call))
         *grid = (sw_frequencies){first, step, (size_t)count, NULL};
     return sw_end(&call);

@@ -245,7 +245,9 @@ SW_HOT double sw_team_join(double value, bool add)
 #define SW_LANE 0
 #define SW_LANES 1
 
-SW_HOT void sw_team_wait(void) {}
+SW_HOT void sw_team_wait(void)
+{
+}
 
 SW_HOT double sw_team_join(double value, SW_SPARE bool add)
 {

@@ -2,7 +2,9 @@
 #pragma once
 #include "src/sums.h"
 
-enum { SW_BUMP = 16 };
+enum {
+    SW_BUMP = 16
+};
 
 typedef struct {
     sw_round r;

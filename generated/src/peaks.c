@@ -6,12 +6,14 @@ static void keep_peaks(sw_call *call, const sw_round *r, void *user)
     merge_args *a = user;
     a->r = *r;
     if (!a->of_stretch) /* the first round is the largest */
-        a->of_stretch = SW_SCRATCH(call, candidate, r->series * sw_stretches(r));
+        a->of_stretch =
+            SW_SCRATCH(call, candidate, r->series * sw_stretches(r));
     SW_RUN(call, scan, r->series * sw_stretches(r), a);
     SW_RUN(call, merge, r->series, a);
 }
 
-void sw_find_peaks(sw_call *call, const sw_batch *b, size_t count, bool refine, double highest_listed, sw_peak *peaks)
+void sw_find_peaks(sw_call *call, const sw_batch *b, size_t count, bool refine,
+                   double highest_listed, sw_peak *peaks)
 {
     no_peaks_args a = {*b, count, peaks, refine, highest_listed};
     SW_RUN(call, no_peaks, b->count * count, &a);
@@ -24,24 +26,35 @@ void sw_find_peaks(sw_call *call, const sw_batch *b, size_t count, bool refine, 
 
 static double highest_listed(sw_call *call, const sw_frequencies *frequencies)
 {
-    const double *list = frequencies->list ? SW_ON_HOST(call, frequencies->list, frequencies->count) : NULL;
+    const double *list = frequencies->list ? SW_ON_HOST(call, frequencies->list,
+                                                        frequencies->count)
+                                           : NULL;
     double highest = 0;
     for (size_t k = 0; list && sw_ok(call) && k < frequencies->count; k++)
         highest = fmax(highest, list[k]);
     return highest;
 }
 
-sw_status sw_periodogram_peaks(sw_context *ctx, sw_curve curve, sw_frequencies frequencies, const sw_periodogram_options *options, size_t count, sw_peak *peaks)
+sw_status sw_periodogram_peaks(sw_context *ctx, sw_curve curve,
+                               sw_frequencies frequencies,
+                               const sw_periodogram_options *options,
+                               size_t count, sw_peak *peaks)
 {
     sw_call call = sw_begin(ctx);
     SW_WITHIN(&call, count, 1, SW_MAX_PEAKS);
     sw_batch b = sw_batch_begin(&call, options, false);
     sw_batch_of_one(&call, &b, curve, frequencies);
-    sw_find_peaks(&call, &b, count, true, highest_listed(&call, &frequencies), SW_OUT(&call, peaks, count));
+    sw_find_peaks(&call, &b, count, true, highest_listed(&call, &frequencies),
+                  SW_OUT(&call, peaks, count));
     return sw_end(&call);
 }
 
-sw_status sw_periodogram_batch(sw_context *ctx, size_t curves, const size_t *starts, sw_curve points, size_t grid_count, const sw_frequencies *grids, const sw_periodogram_options *options, size_t count, sw_peak *peaks, sw_status *statuses)
+sw_status sw_periodogram_batch(sw_context *ctx, size_t curves,
+                               const size_t *starts, sw_curve points,
+                               size_t grid_count, const sw_frequencies *grids,
+                               const sw_periodogram_options *options,
+                               size_t count, sw_peak *peaks,
+                               sw_status *statuses)
 {
     sw_call call = sw_begin(ctx);
     const sw_batch empty = sw_batch_begin(&call, options, false);
@@ -53,28 +66,42 @@ sw_status sw_periodogram_batch(sw_context *ctx, size_t curves, const size_t *sta
     SW_GIVEN(&call, points.t);
     SW_GIVEN(&call, points.y);
     if (grid_count != 1 && grid_count != curves)
-        sw_fail(&call, SW_EINVAL, "grid_count is %zu; it must be 1 or %zu", grid_count, curves);
+        sw_fail(&call, SW_EINVAL, "grid_count is %zu; it must be 1 or %zu",
+                grid_count, curves);
     for (size_t i = 0; i < curves && sw_ok(&call); i++) {
         if (starts[i + 1] < starts[i] || starts[i + 1] > points.n)
-            sw_fail(&call, SW_EINVAL, "starts[%zu] is %zu; it must be from %zu to %zu", i + 1, starts[i + 1], starts[i], points.n);
+            sw_fail(&call, SW_EINVAL,
+                    "starts[%zu] is %zu; it must be from %zu to %zu", i + 1,
+                    starts[i + 1], starts[i], points.n);
         if (grid_count > 1 && grids[i].list)
-            sw_fail(&call, SW_EINVAL, "grids[%zu] is a list; only a grid for all curves may be", i);
-        sw_series_of(&call, &empty, starts[i + 1] - starts[i], grids[i % grid_count]);
+            sw_fail(&call, SW_EINVAL,
+                    "grids[%zu] is a list; only a grid for all curves may be",
+                    i);
+        sw_series_of(&call, &empty, starts[i + 1] - starts[i],
+                     grids[i % grid_count]);
     }
     double highest = sw_ok(&call) ? highest_listed(&call, grids) : 0;
     for (size_t from = 0, to = 0; from < curves && sw_ok(&call); from = to) {
-        for (to = from + 1; to < curves && to - from < SW_MOST_SERIES && starts[to + 1] - starts[from] <= SW_BATCH_POINTS / 4 / empty.o.terms;)
+        for (to = from + 1; to < curves && to - from < SW_MOST_SERIES &&
+                            starts[to + 1] - starts[from] <=
+                                SW_BATCH_POINTS / 4 / empty.o.terms;)
             to++;
         sw_call part = sw_begin(ctx);
         sw_batch b = empty;
         size_t at = starts[from];
-        sw_curve curve = {starts[to] - at, points.t + at, points.y + at, points.dy ? points.dy + at : NULL, points.group ? points.group + at : NULL, points.groups};
+        sw_curve curve = {starts[to] - at,
+                          points.t + at,
+                          points.y + at,
+                          points.dy ? points.dy + at : NULL,
+                          points.group ? points.group + at : NULL,
+                          points.groups};
         b.count = to - from;
         b.done_before = (double)from / (double)curves;
         b.done_after = (double)to / (double)curves;
         b.on_host = SW_HOST_SCRATCH(&part, sw_series, b.count);
         for (size_t i = from; i < to && sw_ok(&part); i++)
-            b.on_host[i - from] = sw_series_of(&part, &b, starts[i + 1] - starts[i], grids[i % grid_count]);
+            b.on_host[i - from] = sw_series_of(
+                &part, &b, starts[i + 1] - starts[i], grids[i % grid_count]);
         if (curve.n) /* else there is nothing to stage, and nothing is found */
             sw_batch_prepare(&part, &b, curve, *grids, NULL);
         for (size_t i = from; i < to && sw_ok(&part); i++) {
@@ -82,12 +109,15 @@ sw_status sw_periodogram_batch(sw_context *ctx, size_t curves, const size_t *sta
             if (!curve.n)
                 *s = (sw_series){.flaw = SW_TOO_SHORT};
             if (statuses)
-                statuses[i] = !s->flaw ? SW_OK : s->flaw == SW_FLAT ? SW_ECONSTANT : SW_EINVAL;
+                statuses[i] = !s->flaw             ? SW_OK
+                              : s->flaw == SW_FLAT ? SW_ECONSTANT
+                                                   : SW_EINVAL;
             else
                 sw_refuse_flaw(&part, &b, s, i);
         }
         sw_peak *theirs = peaks + from * count;
-        sw_find_peaks(&part, &b, count, true, highest, SW_OUT(&part, theirs, b.count * count));
+        sw_find_peaks(&part, &b, count, true, highest,
+                      SW_OUT(&part, theirs, b.count * count));
         call.status = sw_end(&part);
     }
     return sw_end(&call);

@@ -22,21 +22,27 @@ SW_HOT bool ahead(candidate a, candidate b)
 SW_HOT candidate team_best(candidate mine)
 {
     candidate best = {sw_team_max(mine.power), 0};
-    best.index = (size_t)-sw_team_max(mine.power == best.power ? -(double)mine.index : -1e18);
+    best.index = (size_t)-sw_team_max(
+        mine.power == best.power ? -(double)mine.index : -1e18);
     return best;
 }
 
 /* The best peak in a stretch that ranks after a given one. */
-SW_HOT candidate best_after(const sw_round *r, size_t series, size_t stretch, candidate limit)
+SW_HOT candidate best_after(const sw_round *r, size_t series, size_t stretch,
+                            candidate limit)
 {
     const sw_series *s = r->batch.series + r->first_series + series;
     const double *p = r->power + series * r->pieces * r->modes;
-    size_t length = sw_round_length(r, s), from = stretch * SW_STRETCH, count = s->count;
+    size_t length = sw_round_length(r, s), from = stretch * SW_STRETCH,
+           count = s->count;
     candidate best = {-1, 0};
-    SW_EACH(j, from < length ? sw_min_size(SW_STRETCH, length - from) : 0) {
+    SW_EACH(j, from < length ? sw_min_size(SW_STRETCH, length - from) : 0)
+    {
         size_t k = from + j;
         candidate c = {p[k], r->first + k};
-        if (c.power > best.power && ahead(limit, c) && (k ? c.power > p[k - 1] : c.index == 0) && (k + 1 < length ? c.power >= p[k + 1] : c.index + 1 == count))
+        if (c.power > best.power && ahead(limit, c) &&
+            (k ? c.power > p[k - 1] : c.index == 0) &&
+            (k + 1 < length ? c.power >= p[k + 1] : c.index + 1 == count))
             best = c;
     }
     return team_best(best);
@@ -59,12 +65,13 @@ SW_TEAM(merge, 256)
         candidate best = {-1, 0};
         double last = list[a->count - 1].standard_power;
         SW_EACH(k, each)
-            best = ahead(of_stretch[k], best) ? of_stretch[k] : best;
+        best = ahead(of_stretch[k], best) ? of_stretch[k] : best;
         best = team_best(best);
         if (best.power <= last)
             return;
         size_t stretch = (best.index - a->r.first) / SW_STRETCH;
-        candidate next = taken + 1 < a->count ? best_after(&a->r, i, stretch, best) : best;
+        candidate next =
+            taken + 1 < a->count ? best_after(&a->r, i, stretch, best) : best;
         if (SW_LANE == 0) {
             size_t k = a->count - 1;
             for (; k > 0 && list[k - 1].standard_power < best.power; k--)
@@ -103,7 +110,8 @@ SW_HOT void finish(const no_peaks_args *a, size_t i, int terms)
         return;
     }
     size_t k = peak.grid_index;
-    double f[3] = {sw_frequency_at(b, s, k - (k > 0)), sw_frequency_at(b, s, k), sw_frequency_at(b, s, k + (k + 1 < s->count))};
+    double f[3] = {sw_frequency_at(b, s, k - (k > 0)), sw_frequency_at(b, s, k),
+                   sw_frequency_at(b, s, k + (k + 1 < s->count))};
     double p[3] = {0, sw_careful_power(b, i / a->count, f[1], terms), 0};
     peak.standard_power = p[1];
     if (a->refine && !b->list) {
@@ -111,13 +119,16 @@ SW_HOT void finish(const no_peaks_args *a, size_t i, int terms)
         p[2] = sw_careful_power(b, i / a->count, f[2], terms);
         for (int step = 0; step < 30; step++) {
             double left = f[1] - f[0], right = f[2] - f[1];
-            double fall_left = right * (p[1] - p[0]), fall_right = left * (p[1] - p[2]);
-            double move = (right * fall_left - left * fall_right) / (2 * (fall_left + fall_right));
+            double fall_left = right * (p[1] - p[0]),
+                   fall_right = left * (p[1] - p[2]);
+            double move = (right * fall_left - left * fall_right) /
+                          (2 * (fall_left + fall_right));
             if (!(move > -left && move < right))
                 move = 0.382 * (right > left ? right : -left);
             if (fabs(move) <= 1e-5 * fmin(s->step, 1 / s->span))
                 break;
-            double trial = f[1] + move, power = sw_careful_power(b, i / a->count, trial, terms);
+            double trial = f[1] + move,
+                   power = sw_careful_power(b, i / a->count, trial, terms);
             bool better = power > p[1];
             int side = better == (move > 0) ? 0 : 2;
             f[side] = better ? f[1] : trial;
@@ -128,10 +139,13 @@ SW_HOT void finish(const no_peaks_args *a, size_t i, int terms)
     }
     peak.frequency = f[1];
     peak.power = sw_power_normalize(b->o.normalization, p[1], s->chi2);
-    peak.grid_power = sw_power_normalize(b->o.normalization, peak.standard_power, s->chi2);
-    double highest = b->list ? a->highest_listed : sw_frequency_at(b, s, s->count - 1);
+    peak.grid_power =
+        sw_power_normalize(b->o.normalization, peak.standard_power, s->chi2);
+    double highest =
+        b->list ? a->highest_listed : sw_frequency_at(b, s, s->count - 1);
     if (terms == 1)
-        peak.log10_fap = sw_baluev_log10_fap(s->n, s->offsets, s->time_sd * highest, peak.standard_power);
+        peak.log10_fap = sw_baluev_log10_fap(
+            s->n, s->offsets, s->time_sd * highest, peak.standard_power);
     if (SW_LANE == 0)
         a->peaks[i] = peak;
 }

@@ -4,4 +4,6 @@
 #include "src/search.h"
 
 /* Fills count peaks for each series, in an array that is already staged. */
-SW_SHARED void sw_find_peaks(sw_call *call, const sw_batch *b, size_t count, bool refine, double highest_listed, sw_peak *peaks);
+SW_SHARED void sw_find_peaks(sw_call *call, const sw_batch *b, size_t count,
+                             bool refine, double highest_listed,
+                             sw_peak *peaks);

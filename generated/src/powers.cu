@@ -1,19 +1,26 @@
 /* Tangled from noweb/5-time/powers.nw; edit that file. */
 #include "src/powers.h"
 
-typedef sw_round one_term_args, many_terms_args, window_args, repair_one_args, repair_many_args;
+typedef sw_round one_term_args, many_terms_args, window_args, repair_one_args,
+    repair_many_args;
 
 SW_HOT double if_trusted(const sw_round *r, double p, double norm, double trace)
 {
-    bool trusted = (trace > 0) & (r->error * trace * (double)r->batch.o.terms < 1 / 64.0) & (r->error * norm * (2 + 3 * norm) <= r->batch.o.tolerance);
+    bool trusted = (trace > 0) &
+                   (r->error * trace * (double)r->batch.o.terms < 1 / 64.0) &
+                   (r->error * norm * (2 + 3 * norm) <= r->batch.o.tolerance);
     return trusted ? (p < 1 ? p : 1) : -1;
 }
 
-/* Channel c for mode x of piece y, where pieces are counted on through the series. */
+/* Channel c for mode x of piece y, where pieces are counted on through the
+ * series. */
 SW_HOT sw_complex_f64 sum_at(const sw_round *r, int x, int y, size_t c)
 {
-    size_t row = (size_t)y + ((unsigned)y / (unsigned)r->pieces * (r->channels - 1) + c) * r->pieces;
-    const sw_complex_f64 *raw = r->sums + row * r->width + (r->width - r->modes) / 2 + x;
+    size_t row =
+        (size_t)y +
+        ((unsigned)y / (unsigned)r->pieces * (r->channels - 1) + c) * r->pieces;
+    const sw_complex_f64 *raw =
+        r->sums + row * r->width + (r->width - r->modes) / 2 + x;
     sw_complex_f64 z = {raw->re * r->factor[x], raw->im * r->factor[x]};
     return z;
 }
@@ -21,19 +28,24 @@ SW_HOT sw_complex_f64 sum_at(const sw_round *r, int x, int y, size_t c)
 SW_PIXELS(window)
 {
     sw_complex_f64 s = sum_at(a, x, y, 1);
-    a->power[(size_t)y * a->modes + (size_t)x] = fmin(s.re * s.re + s.im * s.im, 1.0);
+    a->power[(size_t)y * a->modes + (size_t)x] =
+        fmin(s.re * s.re + s.im * s.im, 1.0);
 }
 
 SW_PIXELS(one_term)
 {
-    sw_complex_f64 b = sum_at(a, x, y, 0), s1 = sum_at(a, x, y, 1), s2 = sum_at(a, x, y, 2);
+    sw_complex_f64 b = sum_at(a, x, y, 0), s1 = sum_at(a, x, y, 1),
+                   s2 = sum_at(a, x, y, 2);
     double floating = !a->batch.o.classical;
     double cc = 0.5 + 0.5 * s2.re - floating * s1.re * s1.re;
     double ss = 0.5 - 0.5 * s2.re - floating * s1.im * s1.im;
     double cs = 0.5 * s2.im - floating * s1.re * s1.im;
     double inverse = 1 / (cc * ss - cs * cs);
-    double beta_c = (ss * b.re - cs * b.im) * inverse, beta_s = (cc * b.im - cs * b.re) * inverse;
-    a->power[(size_t)y * a->modes + (size_t)x] = if_trusted(a, beta_c * b.re + beta_s * b.im, fabs(beta_c) + fabs(beta_s), inverse > 0 ? (cc + ss) * inverse : -1);
+    double beta_c = (ss * b.re - cs * b.im) * inverse,
+           beta_s = (cc * b.im - cs * b.re) * inverse;
+    a->power[(size_t)y * a->modes + (size_t)x] = if_trusted(
+        a, beta_c * b.re + beta_s * b.im, fabs(beta_c) + fabs(beta_s),
+        inverse > 0 ? (cc + ss) * inverse : -1);
 }
 
 SW_PIXELS(many_terms)
@@ -42,8 +54,10 @@ SW_PIXELS(many_terms)
     double m[SW_TRIANGLE], v[2 * SW_MAX_TERMS + 1], norm = 0, trace = 0;
     for (int h = 0; h < terms; h++) {
         for (int g = 0; g <= h; g++) {
-            sw_complex_f64 one = {1, 0}, plus = sum_at(a, x, y, (size_t)terms + h + g + 1);
-            sw_complex_f64 minus = g < h ? sum_at(a, x, y, (size_t)terms + h - g - 1) : one;
+            sw_complex_f64 one = {1, 0},
+                           plus = sum_at(a, x, y, (size_t)terms + h + g + 1);
+            sw_complex_f64 minus =
+                g < h ? sum_at(a, x, y, (size_t)terms + h - g - 1) : one;
             m[sw_lower(2 * h, 2 * g)] = 0.5 * (minus.re + plus.re);
             m[sw_lower(2 * h, 2 * g + 1)] = 0.5 * (plus.im - minus.im);
             m[sw_lower(2 * h + 1, 2 * g)] = 0.5 * (plus.im + minus.im);
@@ -55,10 +69,12 @@ SW_PIXELS(many_terms)
     }
     m[sw_lower(n, n)] = 0;
     size_t groups = a->batch.groups;
-    const double *share = a->batch.share + (a->first_series + (size_t)y / a->pieces) * groups;
+    const double *share =
+        a->batch.share + (a->first_series + (size_t)y / a->pieces) * groups;
     for (size_t g = 0; g < groups && !a->batch.o.classical; g++) {
         for (int k = 0; k < n; k += 2) {
-            sw_complex_f64 s = sum_at(a, x, y, (groups > 1 ? 3 + g : 1) * terms + k / 2);
+            sw_complex_f64 s =
+                sum_at(a, x, y, (groups > 1 ? 3 + g : 1) * terms + k / 2);
             v[k] = s.re;
             v[k + 1] = s.im;
         }
@@ -82,24 +98,29 @@ SW_PIXELS(many_terms)
         norm += fabs(m[sw_lower(n, k)]);
         trace -= m[sw_lower(k, k)];
     }
-    a->power[(size_t)y * a->modes + (size_t)x] = if_trusted(a, -m[sw_lower(n, n)], norm, positive ? trace : -1);
+    a->power[(size_t)y * a->modes + (size_t)x] =
+        if_trusted(a, -m[sw_lower(n, n)], norm, positive ? trace : -1);
 }
 
 SW_HOT void repair(const sw_round *r, size_t i, int terms)
 {
-    size_t each = sw_stretches(r), series = i / each, from = i % each * SW_STRETCH;
+    size_t each = sw_stretches(r), series = i / each,
+           from = i % each * SW_STRETCH;
     const sw_series *s = r->batch.series + r->first_series + series;
-    size_t length = sw_round_length(r, s), n = from < length ? sw_min_size(SW_STRETCH, length - from) : 0;
+    size_t length = sw_round_length(r, s),
+           n = from < length ? sw_min_size(SW_STRETCH, length - from) : 0;
     double *power = r->power + series * r->pieces * r->modes + from;
     int doubts = 0;
     SW_SUMMING(doubts)
     SW_EACH(k, n)
-        doubts += power[k] < 0;
+    doubts += power[k] < 0;
     if (sw_team_sum(doubts) == 0)
         return;
     for (size_t k = 0; k < n; k++)
         if (power[k] < 0) {
-            double p = sw_careful_power(&r->batch, r->first_series + series, sw_frequency_at(&r->batch, s, r->first + from + k), terms);
+            double p = sw_careful_power(
+                &r->batch, r->first_series + series,
+                sw_frequency_at(&r->batch, s, r->first + from + k), terms);
             if (SW_LANE == 0)
                 power[k] = p;
         }

@@ -14,7 +14,7 @@ enum {
 };
 
 SW_HOT sw_bits sw_draw(sw_sequence s, uint64_t block, uint32_t user,
-                    uint32_t attempt)
+                       uint32_t attempt)
 {
     sw_bits counter = {{(uint32_t)block, (uint32_t)(block >> 32), s.stream,
                         user << 24 | attempt}};

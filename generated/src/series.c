@@ -2,7 +2,8 @@
 #include "src/series.cu"
 #include <stdio.h>
 
-sw_batch sw_batch_begin(sw_call *call, const sw_periodogram_options *options, bool window)
+sw_batch sw_batch_begin(sw_call *call, const sw_periodogram_options *options,
+                        bool window)
 {
     sw_periodogram_options o = {.size = sizeof o};
     SW_OPTIONS(call, options, o);
@@ -16,22 +17,26 @@ sw_batch sw_batch_begin(sw_call *call, const sw_periodogram_options *options, bo
     return (sw_batch){o, window, .done_after = 1};
 }
 
-sw_series sw_series_of(sw_call *call, const sw_batch *b, size_t n, sw_frequencies frequencies)
+sw_series sw_series_of(sw_call *call, const sw_batch *b, size_t n,
+                       sw_frequencies frequencies)
 {
     sw_check_within(call, "the number of points", (double)n, 0, SW_MAX_POINTS);
     SW_WITHIN(call, frequencies.count, 1, SW_MAX_FREQUENCIES);
     if (frequencies.list && b->o.method > SW_METHOD_DIRECT)
-        sw_fail(call, SW_EINVAL, "only the direct method takes a list of frequencies");
+        sw_fail(call, SW_EINVAL,
+                "only the direct method takes a list of frequencies");
     if (frequencies.list)
         return (sw_series){n, .count = frequencies.count};
     SW_WITHIN(call, frequencies.first, 0, 1e70);
     SW_WITHIN(call, frequencies.step, 0, 1e70);
     if (frequencies.count > 1)
         SW_POSITIVE(call, frequencies.step);
-    return (sw_series){n, .first = frequencies.first, frequencies.step, frequencies.count};
+    return (sw_series){n, .first = frequencies.first, frequencies.step,
+                       frequencies.count};
 }
 
-void sw_batch_prepare(sw_call *call, sw_batch *b, sw_curve curve, sw_frequencies frequencies, const uint32_t *rows)
+void sw_batch_prepare(sw_call *call, sw_batch *b, sw_curve curve,
+                      sw_frequencies frequencies, const uint32_t *rows)
 {
     if (!sw_ok(call))
         return;
@@ -51,7 +56,8 @@ void sw_batch_prepare(sw_call *call, sw_batch *b, sw_curve curve, sw_frequencies
     b->group = grouped ? SW_IN(call, curve.group, curve.n) : NULL;
     b->list = SW_IN_OR_NULL(call, frequencies.list, frequencies.count);
     if (b->list)
-        sw_check_values(call, "frequencies.list", frequencies.count, b->list, true, 0, 1e70);
+        sw_check_values(call, "frequencies.list", frequencies.count, b->list,
+                        true, 0, 1e70);
     b->series = SW_SCRATCH(call, sw_series, b->count);
     b->share = SW_SCRATCH(call, double, b->count * b->groups);
     b->t = SW_SCRATCH(call, double, b->times);
@@ -64,24 +70,36 @@ void sw_batch_prepare(sw_call *call, sw_batch *b, sw_curve curve, sw_frequencies
     SW_TRY(call, sw_copy(call->ctx, bytes, b->series, b->on_host));
 }
 
-void sw_refuse_flaw(sw_call *call, const sw_batch *b, const sw_series *s, size_t number)
+void sw_refuse_flaw(sw_call *call, const sw_batch *b, const sw_series *s,
+                    size_t number)
 {
     static const char *const names[] = {"", "t", "y", "dy", "group", "rows"};
-    static const char *const rules[] = {"", "a number within 1e70 of 0", "a number within 1e70 of 0", "positive, from 1e-70 to 1e70", "less than the number of groups", "less than the number of points"};
+    static const char *const rules[] = {"",
+                                        "a number within 1e70 of 0",
+                                        "a number within 1e70 of 0",
+                                        "positive, from 1e-70 to 1e70",
+                                        "less than the number of groups",
+                                        "less than the number of points"};
     if (!s->flaw)
         return;
     char which[32] = "";
     if (number != SIZE_MAX)
         snprintf(which, sizeof which, "curve %zu: ", number);
     if (s->flaw == SW_FLAT)
-        sw_fail(call, SW_ECONSTANT, "%sno variance: the %zu values are all the same%s", which, s->n, s->offsets > 1 ? " within each group" : "");
+        sw_fail(call, SW_ECONSTANT,
+                "%sno variance: the %zu values are all the same%s", which, s->n,
+                s->offsets > 1 ? " within each group" : "");
     else if (s->flaw == SW_TOO_SHORT)
-        sw_fail(call, SW_EINVAL, "%s%zu points are too few for a model of %zu parameters", which, s->n, 2 * b->o.terms + (s->n ? s->offsets : 1));
+        sw_fail(call, SW_EINVAL,
+                "%s%zu points are too few for a model of %zu parameters", which,
+                s->n, 2 * b->o.terms + (s->n ? s->offsets : 1));
     else
-        sw_fail(call, SW_EINVAL, "%s%s[%zu] is %g; it must be %s", which, names[s->flaw], s->flaw_at, s->flawed_value, rules[s->flaw]);
+        sw_fail(call, SW_EINVAL, "%s%s[%zu] is %g; it must be %s", which,
+                names[s->flaw], s->flaw_at, s->flawed_value, rules[s->flaw]);
 }
 
-void sw_batch_of_one(sw_call *call, sw_batch *b, sw_curve curve, sw_frequencies frequencies)
+void sw_batch_of_one(sw_call *call, sw_batch *b, sw_curve curve,
+                     sw_frequencies frequencies)
 {
     sw_series s = sw_series_of(call, b, curve.n, frequencies);
     b->count = 1;

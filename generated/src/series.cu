@@ -12,13 +12,24 @@ typedef struct {
     sw_flaw flaw;
 } point;
 
-SW_HOT point read_point(const reduce_curve_args *a, const sw_series *s, size_t j)
+SW_HOT point read_point(const reduce_curve_args *a, const sw_series *s,
+                        size_t j)
 {
-    size_t row = a->rows ? a->rows[s->at + j] : s->at + j, group = sw_group_of(&a->b, s, j);
+    size_t row = a->rows ? a->rows[s->at + j] : s->at + j,
+           group = sw_group_of(&a->b, s, j);
     bool there = row < a->raw.n;
-    point p = {a->raw.t[s->times_at + j], there && a->raw.y ? a->raw.y[row] : 0, there && a->raw.dy ? a->raw.dy[row] : 1, 0, SW_SOUND};
-    p.flaw = !there ? SW_BAD_ROW : !(fabs(p.t) <= 1e70) ? SW_BAD_TIME : !(fabs(p.y) <= 1e70) ? SW_BAD_VALUE : !(p.dy >= 1e-70 && p.dy <= 1e70) ? SW_BAD_ERROR : group >= a->b.groups ? SW_BAD_GROUP : SW_SOUND;
-    p.flawed_value = p.flaw == SW_BAD_TIME ? p.t : p.flaw == SW_BAD_VALUE ? p.y : p.flaw == SW_BAD_ERROR ? p.dy : (double)(there ? group : row);
+    point p = {a->raw.t[s->times_at + j], there && a->raw.y ? a->raw.y[row] : 0,
+               there && a->raw.dy ? a->raw.dy[row] : 1, 0, SW_SOUND};
+    p.flaw = !there                             ? SW_BAD_ROW
+             : !(fabs(p.t) <= 1e70)             ? SW_BAD_TIME
+             : !(fabs(p.y) <= 1e70)             ? SW_BAD_VALUE
+             : !(p.dy >= 1e-70 && p.dy <= 1e70) ? SW_BAD_ERROR
+             : group >= a->b.groups             ? SW_BAD_GROUP
+                                                : SW_SOUND;
+    p.flawed_value = p.flaw == SW_BAD_TIME    ? p.t
+                     : p.flaw == SW_BAD_VALUE ? p.y
+                     : p.flaw == SW_BAD_ERROR ? p.dy
+                                              : (double)(there ? group : row);
     return p;
 }
 
@@ -26,9 +37,12 @@ SW_TEAM(reduce_curve, 512)
 {
     const sw_batch *b = &a->b;
     sw_series s = b->series[i];
-    double *w = b->w + s.at, *y = b->y + s.at, *share = b->share + i * b->groups;
-    double flaw_at = (double)s.n, total = 0, earliest = DBL_MAX, latest = -DBL_MAX;
-    SW_EACH(j, s.n) {
+    double *w = b->w + s.at, *y = b->y + s.at,
+           *share = b->share + i * b->groups;
+    double flaw_at = (double)s.n, total = 0, earliest = DBL_MAX,
+           latest = -DBL_MAX;
+    SW_EACH(j, s.n)
+    {
         point p = read_point(a, &s, j);
         flaw_at = p.flaw ? fmin(flaw_at, (double)j) : flaw_at;
         y[j] = p.flaw ? 0 : p.y;
@@ -49,41 +63,46 @@ SW_TEAM(reduce_curve, 512)
     for (size_t g = 0; g < b->groups; g++) {
         double top = -DBL_MAX, weight = 0, sum = 0;
         SW_EACH(j, s.n)
-            top = sw_group_of(b, &s, j) == g && y[j] > top ? y[j] : top;
+        top = sw_group_of(b, &s, j) == g && y[j] > top ? y[j] : top;
         top = sw_team_max(top);
         SW_EACH(j, s.n)
-            if (sw_group_of(b, &s, j) == g) {
-                weight += w[j] /= total;
-                sum += w[j] * (y[j] - top);
-            }
+        if (sw_group_of(b, &s, j) == g) {
+            weight += w[j] /= total;
+            sum += w[j] * (y[j] - top);
+        }
         weight = sw_team_sum(weight);
         sum = sw_team_sum(sum);
         SW_EACH(j, s.n)
-            if (sw_group_of(b, &s, j) == g)
-                y[j] = y[j] - top - sum / weight;
+        if (sw_group_of(b, &s, j) == g)
+            y[j] = y[j] - top - sum / weight;
         s.offsets += weight > 0;
         if (SW_LANE == 0)
             share[g] = weight;
     }
     const double *t = a->raw.t + s.times_at;
     double variance = 0, middle = 0, spread = 0;
-    SW_EACH(j, s.n) {
+    SW_EACH(j, s.n)
+    {
         variance += w[j] * y[j] * y[j];
         middle += w[j] * (t[j] - earliest);
     }
     variance = sw_team_sum(variance);
     middle = sw_team_sum(middle);
     SW_EACH(j, s.n)
-        spread += w[j] * (t[j] - earliest - middle) * (t[j] - earliest - middle);
+    spread += w[j] * (t[j] - earliest - middle) * (t[j] - earliest - middle);
     s.time_sd = sqrt(sw_team_sum(spread));
     s.chi2 = variance * total;
     if (!s.flaw && !b->window)
-        s.flaw = s.n <= 2 * b->o.terms + s.offsets ? SW_TOO_SHORT : variance > 0 ? SW_SOUND : SW_FLAT;
+        s.flaw = s.n <= 2 * b->o.terms + s.offsets ? SW_TOO_SHORT
+                 : variance > 0                    ? SW_SOUND
+                                                   : SW_FLAT;
     s.count = s.flaw ? 0 : s.count;
-    SW_EACH(j, s.n) {
+    SW_EACH(j, s.n)
+    {
         y[j] = s.flaw || b->window ? 0 : y[j] / sqrt(variance);
         if (i == 0 || !b->shared_times)
-            b->t[s.times_at + j] = s.span > 0 ? a->raw.t[s.times_at + j] - earliest : 0;
+            b->t[s.times_at + j] =
+                s.span > 0 ? a->raw.t[s.times_at + j] - earliest : 0;
     }
     if (SW_LANE == 0)
         b->series[i] = s;

@@ -3,7 +3,16 @@
 #include "skyweave/periodogram.h"
 #include "src/arrays.h"
 
-typedef enum { SW_SOUND, SW_BAD_TIME, SW_BAD_VALUE, SW_BAD_ERROR, SW_BAD_GROUP, SW_BAD_ROW, SW_TOO_SHORT, SW_FLAT } sw_flaw;
+typedef enum {
+    SW_SOUND,
+    SW_BAD_TIME,
+    SW_BAD_VALUE,
+    SW_BAD_ERROR,
+    SW_BAD_GROUP,
+    SW_BAD_ROW,
+    SW_TOO_SHORT,
+    SW_FLAT
+} sw_flaw;
 
 typedef struct {
     size_t n, at, times_at; /* where its values and its times begin */
@@ -28,24 +37,32 @@ typedef struct {
 } sw_batch;
 
 /* Reads the options. The caller then fills count and on_host. */
-SW_SHARED sw_batch sw_batch_begin(sw_call *call, const sw_periodogram_options *options, bool window);
-SW_SHARED sw_series sw_series_of(sw_call *call, const sw_batch *b, size_t n, sw_frequencies frequencies);
+SW_SHARED sw_batch sw_batch_begin(sw_call *call,
+                                  const sw_periodogram_options *options,
+                                  bool window);
+SW_SHARED sw_series sw_series_of(sw_call *call, const sw_batch *b, size_t n,
+                                 sw_frequencies frequencies);
 
 /* Stages the points and reduces them. Value j comes from rows[j], if given. */
-SW_SHARED void sw_batch_prepare(sw_call *call, sw_batch *b, sw_curve curve, sw_frequencies frequencies, const uint32_t *rows);
+SW_SHARED void sw_batch_prepare(sw_call *call, sw_batch *b, sw_curve curve,
+                                sw_frequencies frequencies,
+                                const uint32_t *rows);
 
 /* Fails if the series has a flaw. Its number is named unless it is SIZE_MAX. */
-SW_SHARED void sw_refuse_flaw(sw_call *call, const sw_batch *b, const sw_series *s, size_t number);
+SW_SHARED void sw_refuse_flaw(sw_call *call, const sw_batch *b,
+                              const sw_series *s, size_t number);
 
 /* All of the last three, for a single curve. */
-SW_SHARED void sw_batch_of_one(sw_call *call, sw_batch *b, sw_curve curve, sw_frequencies frequencies);
+SW_SHARED void sw_batch_of_one(sw_call *call, sw_batch *b, sw_curve curve,
+                               sw_frequencies frequencies);
 
 SW_INLINE double sw_turns(double f, double t)
 {
     return fma(f, t, -rint(f * t));
 }
 
-SW_INLINE double sw_frequency_at(const sw_batch *b, const sw_series *s, size_t k)
+SW_INLINE double sw_frequency_at(const sw_batch *b, const sw_series *s,
+                                 size_t k)
 {
     return b->list ? b->list[k] : fma((double)k, s->step, s->first);
 }

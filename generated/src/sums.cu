@@ -8,7 +8,8 @@ SW_KERNEL(any_sum)
     size_t length = a->pieces * a->modes, k = i % length;
     sw_channel c = sw_channel_at(a, i / length);
     size_t n = k < sw_round_length(a, c.series) ? c.series->n : 0;
-    double f = n ? sw_frequency_at(&a->batch, c.series, a->first + k) : 0, re = 0, im = 0;
+    double f = n ? sw_frequency_at(&a->batch, c.series, a->first + k) : 0,
+           re = 0, im = 0;
     for (size_t from = 0; from < n; from += 16) {
         double x[16], y[16];
         size_t some = sw_min_size(16, n - from);
@@ -22,7 +23,8 @@ SW_KERNEL(any_sum)
     a->sums[i].im = im;
 }
 
-SW_HOT void store_three(const sw_round *r, size_t series, size_t k, const double sums[6])
+SW_HOT void store_three(const sw_round *r, size_t series, size_t k,
+                        const double sums[6])
 {
     for (size_t c = 0; c < 3; c++) {
         sw_complex_f64 z = {sums[2 * c], sums[2 * c + 1]};
@@ -55,7 +57,8 @@ SW_KERNEL(three_sums)
 }
 
 #ifdef __CUDACC__
-static __global__ void __launch_bounds__(128) float_sums_grid(SW_FIXED sw_round r)
+static __global__ void __launch_bounds__(128)
+    float_sums_grid(SW_FIXED sw_round r)
 {
     __shared__ double times[128];
     __shared__ float4 points[128]; /* root of w, that times y, the rotation */
@@ -69,7 +72,8 @@ static __global__ void __launch_bounds__(128) float_sums_grid(SW_FIXED sw_round 
         sw_complex_f64 turn = sw_cis_f64(sw_turns(s.step, t));
         __syncthreads();
         times[threadIdx.x] = t;
-        points[threadIdx.x] = make_float4(root, root * b->y[s.at + mine], turn.re, turn.im);
+        points[threadIdx.x] =
+            make_float4(root, root * b->y[s.at + mine], turn.re, turn.im);
         __syncthreads();
         float part[8][6] = {};
         int n = (int)sw_min_size(128, s.n - from);
@@ -106,7 +110,9 @@ static __global__ void __launch_bounds__(128) float_sums_grid(SW_FIXED sw_round 
 
 SW_TUNED(float_sums)
 {
-    sw_launch(call, float_sums_grid, dim3(sw_blocks(a->pieces * a->modes, 1024), (unsigned)a->series), 128, *a);
+    sw_launch(call, float_sums_grid,
+              dim3(sw_blocks(a->pieces * a->modes, 1024), (unsigned)a->series),
+              128, *a);
 }
 #else
 SW_TUNED(float_sums)
@@ -130,8 +136,11 @@ SW_PIXELS(fill_tables)
     size_t j = a->from + (size_t)x;
     sw_complex_f64 z = {0, 0};
     if (j < s->n && row < r->pieces)
-        z = sw_term(&r->batch, c, j, sw_frequency_at(&r->batch, s, r->first + row * r->modes));
+        z = sw_term(&r->batch, c, j,
+                    sw_frequency_at(&r->batch, s, r->first + row * r->modes));
     else if (j < s->n)
-        z = sw_cis_f64(c.harmonic * sw_turns((double)(row - r->pieces) * s->step, r->batch.t[s->times_at + j]));
+        z = sw_cis_f64(c.harmonic *
+                       sw_turns((double)(row - r->pieces) * s->step,
+                                r->batch.t[s->times_at + j]));
     a->tables[(size_t)y * a->points + (size_t)x] = z;
 }

@@ -106,10 +106,18 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {{"ao", bench_ao},           {"calibration", bench_calibration},
-                 {"stages", bench_stages},   {"variance", bench_variance},
-                 {"indices", bench_indices}, {"matvec", bench_matvec},
-                 {"streams", bench_streams}, {"sparse", bench_sparse}, {"periodogram", bench_periodogram}, {"survey", bench_survey}, {"bootstrap", bench_bootstrap}, {"methods", bench_methods}};
+    } cases[] = {{"ao", bench_ao},
+                 {"calibration", bench_calibration},
+                 {"stages", bench_stages},
+                 {"variance", bench_variance},
+                 {"indices", bench_indices},
+                 {"matvec", bench_matvec},
+                 {"streams", bench_streams},
+                 {"sparse", bench_sparse},
+                 {"periodogram", bench_periodogram},
+                 {"survey", bench_survey},
+                 {"bootstrap", bench_bootstrap},
+                 {"methods", bench_methods}};
     const char *wanted = argc > 1 ? argv[1] : "all";
     sw_context_options o = {.size = sizeof o,
                             .device = argc > 2 ? argv[2] : NULL};

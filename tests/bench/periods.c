@@ -1,4 +1,5 @@
-/* Periodograms. Curves are 1000 days long, and the grid has five steps to a peak. */
+/* Periodograms. Curves are 1000 days long, and the grid has five steps to a
+ * peak. */
 #include "bench.h"
 #include <stdlib.h>
 
@@ -6,11 +7,13 @@ static sw_curve on_device, on_host;
 
 static void make_points(size_t n)
 {
-    double *t = device_array(8 * n), *y = device_array(8 * n), *dy = device_array(8 * n);
+    double *t = device_array(8 * n), *y = device_array(8 * n),
+           *dy = device_array(8 * n);
     must(sw_random_uniform_f64(ctx, (sw_sequence){.seed = 1}, n, 1000, t));
     must(sw_random_normal_f64(ctx, (sw_sequence){.seed = 2}, n, 1, y));
     must(sw_random_uniform_f64(ctx, (sw_sequence){.seed = 3}, n, 1, dy));
-    double *times = host_copy(t, 8 * n), *values = host_copy(y, 8 * n), *errors = host_copy(dy, 8 * n);
+    double *times = host_copy(t, 8 * n), *values = host_copy(y, 8 * n),
+           *errors = host_copy(dy, 8 * n);
     for (size_t j = 0; j < n; j++) {
         errors[j] += 0.5;
         values[j] = values[j] * errors[j] + sin(2 * SW_PI * 0.7 * times[j]);
@@ -32,7 +35,9 @@ static double error_of(const double *power, size_t count, bool classical)
     double worst = 0, p;
     for (size_t k = 3499 % (count / 50); k < count; k += count / 50) {
         must(sw_copy(ctx, sizeof p, power + k, &p));
-        worst = fmax(worst, fabs(p - plain_power(on_host, 2e-4 * (double)(k + 1), 1, classical)));
+        worst =
+            fmax(worst, fabs(p - plain_power(on_host, 2e-4 * (double)(k + 1), 1,
+                                             classical)));
     }
     return worst;
 }
@@ -41,26 +46,34 @@ void bench_periodogram(void)
 {
     make_points(3554);
     double seconds, *power = device_array(8 * 10000000);
-    TIME(seconds, on_gpu ? 10 : 1, sw_periodogram(ctx, on_device, grid_of(1000000), NULL, power));
+    TIME(seconds, on_gpu ? 10 : 1,
+         sw_periodogram(ctx, on_device, grid_of(1000000), NULL, power));
     show("3554 points x 1e6", seconds, 0, error_of(power, 1000000, false));
-    TIME(seconds, 1, sw_periodogram(ctx, on_device, grid_of(10000000), NULL, power));
+    TIME(seconds, 1,
+         sw_periodogram(ctx, on_device, grid_of(10000000), NULL, power));
     show("3554 points x 1e7", seconds, 0, error_of(power, 10000000, false));
     sw_periodogram_options o = {sizeof o, .terms = 3};
-    TIME(seconds, 1, sw_periodogram(ctx, on_device, grid_of(1000000), &o, power));
+    TIME(seconds, 1,
+         sw_periodogram(ctx, on_device, grid_of(1000000), &o, power));
     show("3554 points x 1e6, three terms", seconds, 0, NAN);
     size_t count = on_gpu ? 4000000 : 20000;
     for (int floats = 0; floats <= on_gpu; floats++) {
-        o = (sw_periodogram_options){sizeof o, .method = SW_METHOD_DIRECT, .tolerance = floats ? 1e-5 : 1e-10};
-        TIME(seconds, 1, sw_periodogram(ctx, on_device, grid_of(count), &o, power));
-        show(floats ? "direct sum, float" : "direct sum, double", seconds, 0, error_of(power, count, false));
+        o = (sw_periodogram_options){sizeof o, .method = SW_METHOD_DIRECT,
+                                     .tolerance = floats ? 1e-5 : 1e-10};
+        TIME(seconds, 1,
+             sw_periodogram(ctx, on_device, grid_of(count), &o, power));
+        show(floats ? "direct sum, float" : "direct sum, double", seconds, 0,
+             error_of(power, count, false));
         printf("%40s %10.3g pairs/s\n", "", 3554.0 * (double)count / seconds);
     }
     make_points(35540);
-    TIME(seconds, 1, sw_periodogram(ctx, on_device, grid_of(1000000), NULL, power));
+    TIME(seconds, 1,
+         sw_periodogram(ctx, on_device, grid_of(1000000), NULL, power));
     show("35540 points x 1e6", seconds, 0, error_of(power, 1000000, false));
 }
 
-static double time_batch(size_t curves, size_t n, size_t count, sw_periodogram_method method, sw_peak *peaks)
+static double time_batch(size_t curves, size_t n, size_t count,
+                         sw_periodogram_method method, sw_peak *peaks)
 {
     size_t *starts = malloc((curves + 1) * sizeof *starts);
     for (size_t i = 0; i <= curves; i++)
@@ -68,7 +81,9 @@ static double time_batch(size_t curves, size_t n, size_t count, sw_periodogram_m
     sw_periodogram_options o = {sizeof o, .method = method};
     sw_frequencies grid = grid_of(count);
     double seconds;
-    TIME(seconds, 1, sw_periodogram_batch(ctx, curves, starts, on_device, 1, &grid, &o, 1, peaks, NULL));
+    TIME(seconds, 1,
+         sw_periodogram_batch(ctx, curves, starts, on_device, 1, &grid, &o, 1,
+                              peaks, NULL));
     free(starts);
     return seconds;
 }
@@ -80,9 +95,11 @@ void bench_survey(void)
     double seconds = time_batch(1000, 200, 100000, SW_METHOD_AUTO, peaks);
     must(sw_copy(ctx, sizeof first, peaks, &first));
     on_host.n = 200;
-    show("1000 curves of 200 x 1e5", seconds, 0, fabs(first.power - plain_power(on_host, first.frequency, 1, false)));
+    show("1000 curves of 200 x 1e5", seconds, 0,
+         fabs(first.power - plain_power(on_host, first.frequency, 1, false)));
     if (on_gpu)
-        show("10000 curves of 200 x 1e5", time_batch(10000, 200, 100000, SW_METHOD_AUTO, peaks), 0, NAN);
+        show("10000 curves of 200 x 1e5",
+             time_batch(10000, 200, 100000, SW_METHOD_AUTO, peaks), 0, NAN);
 }
 
 void bench_bootstrap(void)
@@ -90,8 +107,13 @@ void bench_bootstrap(void)
     make_points(3554);
     double seconds, *maxima = device_array(8 * 10000);
     for (size_t count = 1000; count <= (on_gpu ? 10000 : 1000); count *= 10) {
-        TIME(seconds, 1, sw_periodogram_bootstrap(ctx, on_device, grid_of(100000), NULL, (sw_sequence){.seed = 1}, count, NULL, maxima));
-        show(count == 1000 ? "1000 resamples of 3554 x 1e5" : "10000 resamples of 3554 x 1e5", seconds, 0, NAN);
+        TIME(seconds, 1,
+             sw_periodogram_bootstrap(ctx, on_device, grid_of(100000), NULL,
+                                      (sw_sequence){.seed = 1}, count, NULL,
+                                      maxima));
+        show(count == 1000 ? "1000 resamples of 3554 x 1e5"
+                           : "10000 resamples of 3554 x 1e5",
+             seconds, 0, NAN);
     }
 }
 
@@ -101,11 +123,16 @@ void bench_methods(void)
     size_t curves = on_gpu ? 100 : 2, count = 50000;
     make_points(1280 * curves);
     sw_peak *peaks = device_array(curves * sizeof *peaks);
-    printf("%-8s %10s %10s %10s %10s   ns for each frequency\n", "points", "auto", "direct", "product", "nufft");
+    printf("%-8s %10s %10s %10s %10s   ns for each frequency\n", "points",
+           "auto", "direct", "product", "nufft");
     for (size_t n = 5; n <= 1280; n *= 4) {
         printf("%-8zu", n);
         for (int method = 0; method <= SW_METHOD_NUFFT; method++)
-            printf(" %10.3g", 1e9 * time_batch(curves, n, count, (sw_periodogram_method)method, peaks) / (double)(curves * count));
+            printf(" %10.3g",
+                   1e9 *
+                       time_batch(curves, n, count,
+                                  (sw_periodogram_method)method, peaks) /
+                       (double)(curves * count));
         puts("");
     }
 }

@@ -1,0 +1,27 @@
+/* Tangled from noweb/7-programs/curves.nw; edit that file. */
+#pragma once
+#include "cli/columns.h"
+
+typedef struct {
+    const char *time, *value, *error, *offset_by,
+        *group_by; /* columns, or NULL */
+    condition *where;
+    size_t conditions;
+} curve_request;
+
+typedef struct {
+    const char *file, *name,
+        *problem; /* the problem is NULL for a sound curve */
+    int exit_code;
+    sw_curve curve;
+    losses lost;
+    size_t excluded; /* rows of the file, so far, that a condition left out */
+    const char *labels[3]; /* of the time, the value and the error */
+    bool magnitudes;
+    char *const *offset_names;
+} light_curve;
+
+typedef void curve_fn(void *user, const light_curve *c);
+
+void read_curves(job *j, const curve_request *request, const char *path,
+                 curve_fn *take, void *user);

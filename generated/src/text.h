@@ -1,0 +1,55 @@
+/* Tangled from noweb/6-files/text.nw; edit that file. */
+#pragma once
+#include "skyweave/scalars.h"
+#include "skyweave/tables.h"
+#include "src/pool.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    size_t count, used;
+    uint32_t start[SW_MAX_COLUMNS];
+    char bytes[SW_MAX_LINE_BYTES + 2 * SW_MAX_COLUMNS];
+} sw_fields;
+
+typedef struct {
+    const char *start;
+    size_t length, line;
+    bool comment;
+} sw_record;
+
+typedef struct {
+    const char *name;
+    FILE *file;
+    size_t at, filled, line, lines_read;
+    bool ended, adrift;
+    char delimiter; /* ' ' for runs of blanks; 0 for the bars of an IPAC header
+                     */
+    size_t columns, needed; /* a row split by blanks needs so many fields */
+    uint32_t bars[SW_MAX_COLUMNS + 1];
+    sw_fields names, row;
+    char buffer[SW_MAX_LINE_BYTES + 1];
+} sw_text;
+
+/* path is NULL for standard input. The buffer starts full. */
+SW_SHARED sw_text *sw_text_open(sw_call *call, const char *path,
+                                const char *name);
+SW_SHARED void sw_text_close(sw_text *t);
+
+/* The next line that is not blank; false at the end, or at the buffer's end
+ * unless it may be refilled. */
+SW_SHARED bool sw_next_record(sw_call *call, sw_text *t, bool refill,
+                              sw_record *r);
+SW_SHARED void sw_split(sw_call *call, const sw_text *t, char delimiter,
+                        sw_record r, sw_fields *fields);
+SW_SHARED void sw_add_field(void *text, size_t n, void *fields);
+
+/* *point becomes the decimal mark, if there is one. */
+SW_SHARED sw_cell_kind sw_read_cell(const char *text, double *value,
+                                    char *point);
+
+static inline const char *sw_field(const sw_fields *f, size_t k)
+{
+    return k < f->count && k < SW_MAX_COLUMNS ? f->bytes + f->start[k] : "";
+}
