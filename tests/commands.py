@@ -1,5 +1,6 @@
 """What the tests of the command line share."""
 
+import csv
 import json
 import os
 import shutil
@@ -83,12 +84,18 @@ def read_fits(path):
             // 8
             * int(cards.get("NAXIS1", 0))
             * int(cards.get("NAXIS2", 0))
+            * int(cards.get("NAXIS3", 1))
         )
-        code, width = ("f", 4) if cards["BITPIX"] == "-32" else ("d", 8)
+        code, width = {"-32": ("f", 4), "32": ("i", 4)}.get(cards["BITPIX"], ("d", 8))
         values = struct.unpack(f">{size // width}{code}", raw[at : at + size])
         units[cards.get("EXTNAME", "PRIMARY")] = cards, values
         at += size + -size % 2880
     return units
+
+
+def rows_of(path):
+    with open(path, encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(line for line in file if line[0] != "#"))
 
 
 class CommandTest(unittest.TestCase):
@@ -98,6 +105,23 @@ class CommandTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
+
+    def put(self, text, name="input.txt"):
+        (self.folder / name).write_bytes(
+            text if isinstance(text, bytes) else text.encode()
+        )
+        return name
+
+    def run_example(self, command, more=""):
+        """Run the example of a command's help, and give what it prints."""
+        example = self.call(command, "--help").stdout.split("Example:")[1].strip()
+        path = {"PATH": f"{SKYWEAVE.parent}:{os.environ['PATH']}"}
+        return subprocess.check_output(
+            ["sh", "-c", f"{example} {more}"],
+            cwd=self.folder,
+            env=os.environ | path,
+            text=True,
+        )
 
     def call(self, *arguments, **options):
         return subprocess.run(

@@ -117,7 +117,7 @@ double *noise_f64(size_t n)
 table read_table(const char *name)
 {
     enum {
-        MOST = 65536
+        MOST = 131072
     };
     char path[256], *text = NEW(char, MOST), *lines, *words;
     snprintf(path, sizeof path, "tests/reference/%s", name);

@@ -338,7 +338,7 @@ SLOW_TEST(a_pure_tone_is_found_wherever_it_lies_in_a_long_grid)
             s.y[j] = cos(2 * SW_PI * fmod(f * s.t[j], 1) + 1);
         sw_peak peaks[2];
         OK(sw_periodogram_peaks(ctx, s.curve, grid, NULL, 2, peaks));
-        EQUAL(peaks[0].grid_index, k * (grid.count - 2) / 2);
+        CHECK(peaks[0].grid_index == k * (grid.count - 2) / 2);
         NEAR(peaks[0].frequency, f, 1e-7);
         NEAR(peaks[0].power, 1, 1e-9);
         CHECK(fabs(peaks[1].frequency - f) > 0.005);

@@ -7,7 +7,14 @@ import random
 import struct
 import subprocess
 
-from commands import SKYWEAVE, CommandTest, needs_gnuplot, read_fits, write_fits_table
+from commands import (
+    SKYWEAVE,
+    CommandTest,
+    needs_gnuplot,
+    read_fits,
+    rows_of,
+    write_fits_table,
+)
 
 GRID = ("--min-frequency", "0.1", "--frequency-step", "0.001", "--frequencies", "1500")
 REFERENCE = os.path.abspath("tests/reference")
@@ -30,18 +37,7 @@ def lines(rows, form="{} {} {}\n"):
     return "".join(form.format(*row) for row in rows)
 
 
-def rows_of(path):
-    with open(path, encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(line for line in file if line[0] != "#"))
-
-
 class Periodogram(CommandTest):
-    def put(self, text, name="star.txt"):
-        (self.folder / name).write_bytes(
-            text if isinstance(text, bytes) else text.encode()
-        )
-        return name
-
     def search(self, text, *options):
         return self.results("periodogram", self.put(text), *GRID, *options)
 
@@ -123,11 +119,11 @@ class Tables(Periodogram):
             )
 
     def test_rows_that_cannot_be_used_are_counted_by_reason(self):
-        bad = "1,nan,0.1\n2,,0.1\n3,>17.2,0.1\n4,99.990,0.1\n5,15,0\n6,15,-1\n7,15.x,0.1\nNA,15,0.1\n8,15,inf\n"
+        bad = "1,nan,0.1\n2,,0.1\n3,>17.2,0.1\n4,99.990,0.1\n5,15,0\n6,15,-1\n7,15.x,0.1\n#N/A,15,0.1\n8,15,inf\n"
         text = "hjd,mag,magerr\n" + bad + lines(star(), "{},{},{}\n")
         found = self.search(text)
         self.assertEqual((found["points_used"], found["points_dropped"]), (100, 9))
-        warning = self.call("periodogram", "star.txt").stderr
+        warning = self.call("periodogram", "input.txt").stderr
         for words in (
             "2 with an empty cell (from line 3)",
             "2 with NaN",
@@ -177,7 +173,7 @@ class Tables(Periodogram):
             2,
             'no column "flux"; it has 3: time, mag, MAG',
             "periodogram",
-            "star.txt",
+            "input.txt",
             "--value",
             "flux",
         )
@@ -246,7 +242,7 @@ class OneCurve(Periodogram):
         self.results(
             "periodogram",
             "--culsp",
-            "--in=star.txt",
+            "--in=input.txt",
             "--out=p.dat",
             "--over=4",
             "--high=1.5",
@@ -271,13 +267,13 @@ class OneCurve(Periodogram):
         )
         self.assertAlmostEqual(power, scargle / (2 * sum(v * v for v in y) / 100), 6)
         printed = self.call(
-            "periodogram", "--culsp", "star.txt", "--min-frequency", "2"
+            "periodogram", "--culsp", "input.txt", "--min-frequency", "2"
         ).stdout.splitlines()
         self.assertEqual((len(printed), printed[0][:16]), (256, "  2.01000000E+00"))
         self.refuses(
-            2, "exists", "periodogram", "--culsp", "--in=star.txt", "--out=p.dat"
+            2, "exists", "periodogram", "--culsp", "--in=input.txt", "--out=p.dat"
         )
-        self.refuses(2, "need --culsp", "periodogram", "star.txt", "--over=4")
+        self.refuses(2, "need --culsp", "periodogram", "input.txt", "--over=4")
 
     def test_the_automatic_grid_finds_the_period_or_states_its_size(self):
         self.assertAlmostEqual(
@@ -298,16 +294,7 @@ class OneCurve(Periodogram):
         )
 
     def test_the_example_in_the_help_runs(self):
-        example = self.call("periodogram", "--help").stdout.split("Example:")[1]
-        path = f"{SKYWEAVE.parent}:{os.environ['PATH']}"
-        done = subprocess.run(
-            ["sh", "-c", example],
-            env={**os.environ, "PATH": path},
-            capture_output=True,
-            text=True,
-            check=True,
-        )
-        self.assertRegex(done.stdout, r"\n1 +0\.(70|69)")
+        self.assertRegex(self.run_example("periodogram"), r"\n1 +0\.(70|69)")
 
     @needs_gnuplot
     def test_the_plot_has_levels_a_fold_and_a_window(self):
@@ -391,7 +378,7 @@ class Survey(Periodogram):
         )
         found = self.results(
             "periodogram",
-            "star.txt",
+            "input.txt",
             "--group-by",
             "1",
             "--min-frequency",

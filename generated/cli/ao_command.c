@@ -76,10 +76,11 @@ static void save(job *j, const sw_ao_options *o, sw_ao *ao,
     double pixel = sw_to_arcsec(s->image_pixel), axis = (double)side / 2,
            step = s->grid.step_m;
     product p = {
-        {{"IMAGE", "", after, side, side, pixel, axis, "arcsec"},
-         {"UNCORRECTED", "", before, side, side, pixel, axis, "arcsec"},
-         {"PUPIL", "", pupil, n, n, step, NAN, "m"},
-         {"RESIDUAL", "m", residual, n, n, step, NAN, "m"}},
+        {{"IMAGE", "", after, side, side, pixel, axis, .step_unit = "arcsec"},
+         {"UNCORRECTED", "", before, side, side, pixel, axis,
+          .step_unit = "arcsec"},
+         {"PUPIL", "", pupil, n, n, step, NAN, .step_unit = "m"},
+         {"RESIDUAL", "m", residual, n, n, step, NAN, .step_unit = "m"}},
         "TELEMETRY",
         s->frames,
         .columns = (product_column[]){

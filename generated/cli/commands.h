@@ -3,8 +3,8 @@
 #include "cli/plots.h"
 #include "cli/products.h"
 
-extern const command ao_command, pupil_command, air_command,
-    periodogram_command, info_command;
+extern const command ao_command, pupil_command, air_command, hartmann_command,
+    reduce_command, periodogram_command, info_command;
 
 /* A FITS pupil; the scale and the width are NaN unless they override it. */
 sw_image read_pupil(job *j, const char *path, double pixel_scale_m,

@@ -50,9 +50,10 @@ static void run(job *j, char **argv)
         const char *frame = format("set xrange [-1.5:%g]; set xtics 1; set "
                                    "yrange [0:*]; set style data boxes",
                                    (double)n - 1.5);
-        plot_curve(script, (curve_panel){
-                               "Free memory", "GPU number (-1 is the CPU)",
-                               "memory (GB)", n, gpu, available, 1e-9, frame});
+        plot_curve(script,
+                   (curve_panel){"Free memory", "GPU number (-1 is the CPU)",
+                                 "memory (GB)", n, gpu, available, 1e-9,
+                                 .extra = frame});
         end_plot(script);
     }
 }

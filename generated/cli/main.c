@@ -1,9 +1,9 @@
 /* Tangled from noweb/7-programs/main.nw; edit that file. */
 #include "cli/commands.h"
 
-static const command *const commands[] = {&ao_command,   &pupil_command,
-                                          &air_command,  &periodogram_command,
-                                          &info_command, NULL};
+static const command *const commands[] = {
+    &ao_command,     &pupil_command,       &air_command,  &hartmann_command,
+    &reduce_command, &periodogram_command, &info_command, NULL};
 
 static void usage(FILE *file)
 {

@@ -127,7 +127,7 @@ void plot_image(FILE *script, image_panel p)
             nx, ny, step, step, x0, y0);
     for (size_t k = 0; k < nx * ny; k++) {
         size_t i = (p.border + k / nx * skip) * p.nx + p.border + k % nx * skip;
-        float value = p.shown && p.shown[i] == 0
+        float value = isnan(p.values[i]) || (p.shown && p.shown[i] == 0)
                           ? NAN
                           : (float)fmax(p.scale * p.values[i], p.low);
         fwrite(&value, sizeof value, 1, script);

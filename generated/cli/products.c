@@ -20,7 +20,7 @@ static void write_text(const char *text, FILE *file)
     free(cell);
 }
 
-static void write_csv(const job *j, const product *p, FILE *file)
+void write_csv(const job *j, const product *p, FILE *file)
 {
     fprintf(file, "# skyweave %s %s\n# seed: %zu\n# device: %s\n", sw_version(),
             j->command->name, j->seed, sw_context_device(j->ctx));
@@ -48,8 +48,14 @@ static void write_csv(const job *j, const product *p, FILE *file)
             }
 }
 
-static void write_cards(const job *j, fitsfile *f, int *status)
+static void write_cards(const job *j, const product *p, fitsfile *f,
+                        int *status)
 {
+    for (const product_card *c = p->cards; c && c->key; c++)
+        if (c->text)
+            fits_write_key_str(f, c->key, c->text, c->comment, status);
+        else
+            fits_write_key_dbl(f, c->key, c->number, -17, c->comment, status);
     fits_write_key_str(f, "CREATOR", format("skyweave %s", sw_version()), NULL,
                        status);
     fits_write_key_str(f, "COMMAND", j->command->name, NULL, status);
@@ -80,7 +86,14 @@ static void write_cards(const job *j, fitsfile *f, int *status)
 static void write_image(fitsfile *f, const product_image *m, int *status)
 {
     long size[2] = {(long)m->nx, (long)m->ny};
-    fits_create_img(f, FLOAT_IMG, 2, size, status);
+    uint64_t bits = 0;
+    for (size_t k = 0; m->counts && k < m->nx * m->ny; k++)
+        bits |= m->counts[k];
+    fits_create_img(f,
+                    !m->counts         ? FLOAT_IMG
+                    : bits > INT32_MAX ? LONGLONG_IMG
+                                       : LONG_IMG,
+                    2, size, status);
     fits_write_key_str(f, "EXTNAME", m->name, NULL, status);
     if (*m->unit)
         fits_write_key_str(f, "BUNIT", m->unit, NULL, status);
@@ -95,7 +108,8 @@ static void write_image(fitsfile *f, const product_image *m, int *status)
         fits_write_key_dbl(f, format("CRVAL%d", k), 0, -15, NULL, status);
         fits_write_key_dbl(f, format("CDELT%d", k), m->step, -17, NULL, status);
     }
-    fits_write_img(f, TFLOAT, 1, size[0] * size[1], (float *)m->values, status);
+    fits_write_img(f, m->counts ? TLONGLONG : TFLOAT, 1, size[0] * size[1],
+                   m->counts ? (void *)m->counts : (void *)m->values, status);
 }
 
 static void write_cells(fitsfile *f, int k, const product_column *c,
@@ -149,15 +163,16 @@ void write_product(job *j, const product *p)
         die(FAILED_JOB, "cannot write %s: %s", j->output, strerror(errno));
     bool first = true;
     for (const product_image *m = p->images; m->name; m++) {
-        if (m->values)
-            write_image(f, m, &status);
-        if (m->values && first)
-            write_cards(j, f, &status);
-        first &= !m->values;
+        if (!m->values && !m->counts)
+            continue;
+        write_image(f, m, &status);
+        if (first)
+            write_cards(j, p, f, &status);
+        first = false;
     }
     if (first) {
         fits_create_img(f, BYTE_IMG, 0, NULL, &status);
-        write_cards(j, f, &status);
+        write_cards(j, p, f, &status);
     }
     if (p->table)
         write_table(f, p, &status);

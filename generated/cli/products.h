@@ -9,7 +9,14 @@ typedef struct {
     double step,
         centre; /* the axis is at this pixel, from 0, or if NaN in the middle */
     const char *step_unit;
+    const uint64_t *counts; /* in place of the values */
 } product_image;
+
+typedef struct {
+    const char *key;
+    double number;
+    const char *text, *comment; /* the text is NULL for a number */
+} product_card;
 
 typedef struct {
     const char *name, *unit;
@@ -27,7 +34,9 @@ typedef struct {
     size_t (*refill)(void *user); /* if not NULL, puts each next block of rows
                                      in the columns and counts them */
     void *user;
+    const product_card *cards; /* more for the first FITS header, or NULL */
 } product;
 
 /* Writes the job's output draft, if -o was given. */
 void write_product(job *j, const product *p);
+void write_csv(const job *j, const product *p, FILE *file);

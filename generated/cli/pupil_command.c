@@ -184,11 +184,13 @@ static void run(job *j, char **argv)
     double step = d.grid.step_m,
            pitch = across ? d.diameter_m / (double)across : 0;
     product p = {
-        .images = {{"PUPIL", "", d.pupil, n, n, step, NAN, "m"},
-                   {"SEGMENTS", "", d.segments, n, n, step, NAN, "m"},
-                   {"LENSLETS", "", d.valid, across, across, pitch, NAN, "m"},
-                   {"ACTUATORS", "", d.actuators, across + 1, across + 1, pitch,
-                    NAN, "m"}}};
+        .images = {
+            {"PUPIL", "", d.pupil, n, n, step, NAN, .step_unit = "m"},
+            {"SEGMENTS", "", d.segments, n, n, step, NAN, .step_unit = "m"},
+            {"LENSLETS", "", d.valid, across, across, pitch, NAN,
+             .step_unit = "m"},
+            {"ACTUATORS", "", d.actuators, across + 1, across + 1, pitch, NAN,
+             .step_unit = "m"}}};
     if (j->output && ends_with(j->output, ".csv")) {
         double *x = lasting(4 * n * n, sizeof *x), *y = x + n * n,
                *open = y + n * n, *segment = open + n * n;

@@ -199,14 +199,19 @@ void run_survey(period_job *p)
         FILE *list = strcmp(p->list_of_files, "-")
                          ? fopen(p->list_of_files, "r")
                          : stdin;
+        if (!list) {
+            die(FAILED_JOB, "cannot read %s: %s", p->list_of_files,
+                strerror(errno));
+            return;
+        }
         char *line = NULL;
-        for (size_t room = 0; list && getline(&line, &room, list) > 0;) {
+        for (size_t room = 0; getline(&line, &room, list) > 0;) {
             char *name = line + (strncmp(line, "\xef\xbb\xbf", 3) ? 0 : 3);
             name[strcspn(name, "\r\n")] = '\0';
             if (*name && *name != '#')
                 read_curves(j, &p->columns, name, take, s);
         }
-        if (!list || ferror(list))
+        if (ferror(list))
             die(FAILED_JOB, "cannot read %s: %s", p->list_of_files,
                 strerror(errno));
         free(line);

@@ -24,6 +24,7 @@
 #include "skyweave/sparse_product.h"
 #include "skyweave/statistics.h"
 #include "skyweave/vectors.h"
+#include "skyweave/zernike.h"
 
 #include "skyweave/air.h"
 #include "skyweave/ao.h"
@@ -45,11 +46,21 @@
 #include "skyweave/shapes.h"
 #include "skyweave/system.h"
 
+#include "skyweave/exposure.h"
+#include "skyweave/finder.h"
+#include "skyweave/hartmann.h"
+#include "skyweave/holes.h"
+#include "skyweave/numbering.h"
+#include "skyweave/reduction.h"
+#include "skyweave/spots.h"
+
 #include "skyweave/alarms.h"
 #include "skyweave/frequencies.h"
 #include "skyweave/peaks.h"
 #include "skyweave/periodogram.h"
 
 #include "skyweave/fits.h"
+#include "skyweave/hartmann_files.h"
+#include "skyweave/images.h"
 #include "skyweave/paged.h"
 #include "skyweave/tables.h"

@@ -19,7 +19,9 @@
 #define SW_INLINE static inline
 #endif
 
-#ifdef __CUDACC__
+#ifdef __CUDA_ARCH__
+#define SW_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
 #define SW_UNROLL
 #else
 #define SW_UNROLL _Pragma("GCC unroll 64")

@@ -1,20 +1,8 @@
 /* Tangled from noweb/6-files/fits.nw; edit that file. */
-#include "skyweave/fits.h"
-#include "skyweave/scalars.h"
-#include "src/memory.h"
-#include <errno.h>
-#include <fitsio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
+#include "src/fits.h"
 #include <unistd.h>
 
-typedef struct {
-    sw_call call;
-    const char *path;
-    fitsfile *file;
-    sw_image image;
-} reader;
+typedef sw_fits_reader reader;
 
 static void check(reader *r, int status)
 {
@@ -28,7 +16,7 @@ static void check(reader *r, int status)
                 text);
 }
 
-static void read_pixels(reader *r)
+void sw_fits_read_pixels(reader *r)
 {
     int status = 0, axes = 0, units = 0, any;
     long size[9] = {0};
@@ -49,10 +37,11 @@ static void read_pixels(reader *r)
                 r->path);
     bool flat = axes >= 2 && axes <= 9;
     for (int k = 2; k < axes && flat; k++)
-        flat = size[k] == 1;
+        flat = size[k] == 1 ||
+               (r->cube && k == 2 && size[k] > 0 && size[k] <= 1 << 24);
     if (!flat)
-        sw_fail(&r->call, SW_EFILE, "%s has %d axes; a single plane is needed",
-                r->path, axes);
+        sw_fail(&r->call, SW_EFILE, "%s has %d axes; %s is needed", r->path,
+                axes, r->cube ? "a cube" : "a single plane");
     if (size[0] < 1 || size[1] < 1 || size[0] > SW_MAX_SIDE ||
         size[1] > SW_MAX_SIDE)
         sw_fail(&r->call, SW_EFILE,
@@ -60,17 +49,21 @@ static void read_pixels(reader *r)
                 size[0], size[1], SW_MAX_SIDE);
     if (!sw_ok(&r->call))
         return;
-    float last, blank = NAN;
-    long n = size[0] * size[1];
-    if (sw_ok(&r->call))
-        check(r, fits_read_img(r->file, TFLOAT, n, 1, &blank, &last, &any,
+    union {
+        float narrow;
+        double wide;
+    } last, blank = {NAN};
+    if (r->wide)
+        blank.wide = NAN;
+    int type = r->wide ? TDOUBLE : TFLOAT;
+    r->planes = axes > 2 ? (size_t)size[2] : 1;
+    r->grid = (sw_grid){(size_t)size[0], (size_t)size[1], 0};
+    LONGLONG n = size[0] * size[1] * (LONGLONG)r->planes;
+    check(r, fits_read_img(r->file, type, n, 1, &blank, &last, &any, &status));
+    r->values = sw_take_memory(&r->call, (size_t)n * sw_width(r->wide), false);
+    if (r->values)
+        check(r, fits_read_img(r->file, type, 1, n, &blank, r->values, &any,
                                &status));
-    r->image =
-        (sw_image){{(size_t)size[0], (size_t)size[1], 0},
-                   sw_take_memory(&r->call, (size_t)n * sizeof(float), false)};
-    if (r->image.values)
-        check(r, fits_read_img(r->file, TFLOAT, 1, n, &blank, r->image.values,
-                               &any, &status));
 }
 
 static double number(const reader *r, const char *key)
@@ -88,9 +81,7 @@ static bool spells(const char *text, const char *word)
            (!text[n] || (n > 2 && !strcasecmp(text + n, "s")));
 }
 
-/* Reads a card into unit, and gives its length in metres or else 0. */
-static double length_unit(const reader *r, const char *key,
-                          char unit[FLEN_VALUE])
+double sw_metres_in(const char *unit)
 {
     static const struct {
         const char *word;
@@ -99,13 +90,20 @@ static double length_unit(const reader *r, const char *key,
                  {"cm", 1e-2},     {"mm", 1e-3},         {"um", 1e-6},
                  {"micron", 1e-6}, {"micrometer", 1e-6}, {"micrometre", 1e-6},
                  {"nm", 1e-9},     {"nanometer", 1e-9},  {"nanometre", 1e-9}};
-    int status = 0;
-    if (fits_read_key(r->file, TSTRING, key, unit, NULL, &status))
-        unit[0] = '\0';
     for (size_t k = 0; k < sizeof known / sizeof *known; k++)
         if (spells(unit, known[k].word))
             return known[k].metres;
     return 0;
+}
+
+/* Reads a card into unit, and gives its length in metres or else 0. */
+static double length_unit(const reader *r, const char *key,
+                          char unit[FLEN_VALUE])
+{
+    int status = 0;
+    if (fits_read_key(r->file, TSTRING, key, unit, NULL, &status))
+        unit[0] = '\0';
+    return sw_metres_in(unit);
 }
 
 static double signed_step(const reader *r, bool y)
@@ -128,7 +126,7 @@ static double axis_step(reader *r, bool y)
     return step * (metres != 0 ? metres : 1);
 }
 
-static void read_scale(reader *r)
+void sw_fits_read_scale(reader *r)
 {
     char unit[FLEN_VALUE];
     const char *turns[] = {"CD1_2", "CD2_1", "PC1_2", "PC2_1", "CROTA2"};
@@ -155,20 +153,20 @@ static void read_scale(reader *r)
     if (!stated)
         sw_log(&r->call, SW_LOG_WARNING,
                "%s gives no unit for its pixel scale; taking %g m", r->path, x);
-    r->image.grid.step_m = x;
+    r->grid.step_m = x;
 }
 
-static void orient(reader *r)
+void sw_fits_orient(reader *r)
 {
     double x = signed_step(r, false), y = signed_step(r, true);
-    size_t nx = r->image.grid.nx, ny = r->image.grid.ny;
+    size_t nx = r->grid.nx, ny = r->grid.ny;
     for (size_t i = 0; i < nx * ny && (x < 0 || y < 0); i++) {
         size_t j = (y < 0 ? ny - 1 - i / nx : i / nx) * nx +
                    (x < 0 ? nx - 1 - i % nx : i % nx);
         if (j > i) {
-            float value = r->image.values[i];
-            r->image.values[i] = r->image.values[j];
-            r->image.values[j] = value;
+            double value = sw_load(r->values, i, r->wide);
+            sw_store(r->values, i, r->wide, sw_load(r->values, j, r->wide));
+            sw_store(r->values, j, r->wide, value);
         }
     }
 }
@@ -202,13 +200,13 @@ static void begin(reader *r, const char *path, double step_m,
     SW_WITHIN(&r->call, step_m, 0, DBL_MAX);
     r->path = path;
     if (sw_ok(&r->call))
-        read_pixels(r);
-    r->image.grid.step_m = step_m;
-    if (!r->image.values || !sw_ok(&r->call))
+        sw_fits_read_pixels(r);
+    r->grid.step_m = step_m;
+    if (!r->values || !sw_ok(&r->call))
         return;
-    orient(r);
+    sw_fits_orient(r);
     if (step_m == 0)
-        read_scale(r);
+        sw_fits_read_scale(r);
 }
 
 static sw_status finish(reader *r, sw_image *image)
@@ -217,24 +215,22 @@ static sw_status finish(reader *r, sw_image *image)
     if (r->file)
         fits_close_file(r->file, &status);
     if (sw_ok(&r->call))
-        *image = r->image;
+        *image = (sw_image){r->grid, r->values};
     else
-        sw_image_free(&r->image);
+        free(r->values);
     return sw_end(&r->call);
 }
 
 static size_t pixels_of(const reader *r)
 {
-    return r->image.values && sw_ok(&r->call)
-               ? r->image.grid.nx * r->image.grid.ny
-               : 0;
+    return r->values && sw_ok(&r->call) ? r->grid.nx * r->grid.ny : 0;
 }
 
 static void refuse_pixel(reader *r, size_t i, const char *rule)
 {
     sw_fail(&r->call, SW_EFILE, "%s: pixel (%zu, %zu) is %g; %s", r->path,
-            i % r->image.grid.nx + 1, i / r->image.grid.nx + 1,
-            r->image.values[i], rule);
+            i % r->grid.nx + 1, i / r->grid.nx + 1, ((float *)r->values)[i],
+            rule);
 }
 
 void sw_image_free(sw_image *image)
@@ -254,13 +250,13 @@ sw_status sw_fits_read_screen(sw_context *ctx, const char *path, double step_m,
     if (sw_ok(&r.call) && unit_m == 0)
         unit_m = read_unit(&r);
     for (size_t i = 0; i < pixels_of(&r); i++) {
-        if (!isfinite(r.image.values[i]))
+        if (!isfinite(((float *)r.values)[i]))
             refuse_pixel(&r, i, "a screen must be finite everywhere");
-        if (fabs(unit_m * r.image.values[i]) > 1)
+        if (fabs(unit_m * ((float *)r.values)[i]) > 1)
             refuse_pixel(&r, i,
                          "that is over a metre of optical path, so check the "
                          "screen's unit");
-        r.image.values[i] = (float)(unit_m * r.image.values[i]);
+        ((float *)r.values)[i] = (float)(unit_m * ((float *)r.values)[i]);
     }
     return finish(&r, screen);
 }
@@ -270,7 +266,7 @@ sw_status sw_fits_read_pupil(sw_context *ctx, const char *path, double step_m,
 {
     reader r = {.call = sw_begin(ctx)};
     begin(&r, path, step_m, pupil);
-    float highest = 0, *v = r.image.values;
+    float highest = 0, *v = r.values;
     size_t blanks = 0;
     for (size_t i = 0; i < pixels_of(&r); i++) {
         if (v[i] < -1e-6f || isinf(v[i]))

@@ -120,7 +120,9 @@ static tally judge(sample *s, char delimiter, sw_record r)
 
 static bool is_row(sample *s, sw_record r, bool whole)
 {
-    tally n = r.comment ? (tally){0} : judge(s, s->t->delimiter, r);
+    if (r.comment)
+        return false;
+    tally n = judge(s, s->t->delimiter, r);
     bool wide = s->t->row.count >= s->t->needed;
     if (whole)
         return wide && !n.words && 2 * n.numbers > n.expected;

@@ -78,13 +78,14 @@ sw_status sw_periodogram_batch(sw_context *ctx, size_t curves,
                     "grids[%zu] is a list; only a grid for all curves may be",
                     i);
         sw_series_of(&call, &empty, starts[i + 1] - starts[i],
-                     grids[i % grid_count]);
+                     grids[grid_count > 1 ? i : 0]);
     }
     double highest = sw_ok(&call) ? highest_listed(&call, grids) : 0;
     for (size_t from = 0, to = 0; from < curves && sw_ok(&call); from = to) {
-        for (to = from + 1; to < curves && to - from < SW_MOST_SERIES &&
-                            starts[to + 1] - starts[from] <=
-                                SW_BATCH_POINTS / 4 / empty.o.terms;)
+        to++;
+        while (to < curves && to - from < SW_MOST_SERIES &&
+               (starts[to + 1] - starts[from]) * empty.o.terms <=
+                   SW_BATCH_POINTS / 4)
             to++;
         sw_call part = sw_begin(ctx);
         sw_batch b = empty;
@@ -100,8 +101,9 @@ sw_status sw_periodogram_batch(sw_context *ctx, size_t curves,
         b.done_after = (double)to / (double)curves;
         b.on_host = SW_HOST_SCRATCH(&part, sw_series, b.count);
         for (size_t i = from; i < to && sw_ok(&part); i++)
-            b.on_host[i - from] = sw_series_of(
-                &part, &b, starts[i + 1] - starts[i], grids[i % grid_count]);
+            b.on_host[i - from] =
+                sw_series_of(&part, &b, starts[i + 1] - starts[i],
+                             grids[grid_count > 1 ? i : 0]);
         if (curve.n) /* else there is nothing to stage, and nothing is found */
             sw_batch_prepare(&part, &b, curve, *grids, NULL);
         for (size_t i = from; i < to && sw_ok(&part); i++) {

@@ -20,8 +20,10 @@ SW_HOT double sw_careful_power(const sw_batch *b, size_t i, double f, int terms)
     const sw_series *s = b->series + i;
     const double *t = b->t + s->times_at, *w = b->w + s->at, *y = b->y + s->at;
     int n = 2 * terms;
-    double along[SW_TRIANGLE], v[2 * SW_MAX_TERMS + 1],
-        mean[2 * SW_MAX_TERMS] = {0}, dot[2 * SW_MAX_TERMS + 1];
+    double along[SW_TRIANGLE]; /* each is set before the pass that reads it */
+    along[0] = 0;
+    double v[2 * SW_MAX_TERMS + 1], mean[2 * SW_MAX_TERMS] = {0},
+                                             dot[2 * SW_MAX_TERMS + 1];
     double least = 1e-9 + 1e-14 * terms * f * s->span, p = 0;
     for (int k = 0; k < n; k++) {
         for (int m = 0; m <= n; m++)

@@ -10,7 +10,10 @@ enum {
     SW_FOR_NORMAL_F64,
     SW_FOR_POISSON,
     SW_FOR_TURBULENCE,
-    SW_FOR_BOOTSTRAP
+    SW_FOR_BOOTSTRAP,
+    SW_FOR_ROUGHNESS,
+    SW_FOR_RAYS,
+    SW_FOR_PHOTONS
 };
 
 SW_HOT sw_bits sw_draw(sw_sequence s, uint64_t block, uint32_t user,

@@ -12,7 +12,7 @@ typedef struct {
 
 static const costs cpu_costs = {2400, 2400, 220,   6000, 3000,
                                 3500, 9000, 150e3, 1e8};
-static const costs gpu_costs = {3, 0.4, 0.14, 7, 12, 20, 10, 100, 5e7};
+static const costs gpu_costs = {3.3, 0.45, 0.16, 7, 15, 22, 15, 100, 5e7};
 
 static void choose_method(sw_call *call, sw_round *r, size_t longest,
                           size_t most)
@@ -58,8 +58,8 @@ static void choose_method(sw_call *call, sw_round *r, size_t longest,
 
 static size_t evenly(size_t n, size_t most)
 {
-    size_t parts = (n + most - 1) / most;
-    return (n + parts - 1) / parts;
+    size_t parts = 1 + (n - 1) / most;
+    return 1 + (n - 1) / parts;
 }
 
 static void size_rounds(sw_call *call, sw_round *r, size_t most)

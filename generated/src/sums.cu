@@ -65,7 +65,7 @@ static __global__ void __launch_bounds__(128)
     const sw_batch *b = &r.batch;
     const sw_series s = b->series[r.first_series + blockIdx.y];
     size_t k = 8 * (blockIdx.x * (size_t)128 + threadIdx.x);
-    double f = sw_frequency_at(b, &s, r.first + k), total[8][6] = {};
+    double f = sw_frequency_at(b, &s, r.first + k + 4), total[8][6] = {};
     for (size_t from = 0; from < s.n; from += 128) {
         size_t mine = sw_min_size(from + threadIdx.x, s.n - 1);
         double t = b->t[s.times_at + mine], root = sqrt(b->w[s.at + mine]);
@@ -77,24 +77,29 @@ static __global__ void __launch_bounds__(128)
         __syncthreads();
         float part[8][6] = {};
         int n = (int)sw_min_size(128, s.n - from);
-#pragma unroll 2
+#pragma unroll 4
         for (int j = 0; j < n; j++) {
             float4 p = points[j];
-            float c, sn;
-            __sincosf(2 * (float)SW_PI * (float)sw_turns(f, times[j]), &sn, &c);
-            c *= p.x;
-            sn *= p.x;
-#pragma unroll
+            float c[8], sn[8], twice = 2 * p.z;
+            __sincosf(2 * (float)SW_PI * (float)sw_turns(f, times[j]), &sn[4],
+                      &c[4]);
+            c[4] *= p.x;
+            sn[4] *= p.x;
+            c[3] = c[4] * p.z + sn[4] * p.w;
+            sn[3] = sn[4] * p.z - c[4] * p.w;
+            for (int m = 0; m < 3; m++) {
+                c[5 + m] = twice * c[4 + m] - c[3 + m];
+                sn[5 + m] = twice * sn[4 + m] - sn[3 + m];
+                c[2 - m] = twice * c[3 - m] - c[4 - m];
+                sn[2 - m] = twice * sn[3 - m] - sn[4 - m];
+            }
             for (int m = 0; m < 8; m++) {
-                part[m][0] += p.y * c;
-                part[m][1] += p.y * sn;
-                part[m][2] += p.x * c;
-                part[m][3] += p.x * sn;
-                part[m][4] += c * c;
-                part[m][5] += c * sn;
-                float next = c * p.z - sn * p.w;
-                sn = c * p.w + sn * p.z;
-                c = next;
+                part[m][0] += p.y * c[m];
+                part[m][1] += p.y * sn[m];
+                part[m][2] += p.x * c[m];
+                part[m][3] += p.x * sn[m];
+                part[m][4] += c[m] * c[m];
+                part[m][5] += c[m] * sn[m];
             }
         }
         for (int q = 0; q < 48; q++)

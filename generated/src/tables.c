@@ -66,6 +66,7 @@ static bool fits_number(sw_call *call, sw_table *t, size_t column,
                         double *value, sw_cell_kind *kind)
 {
     int status = 0, type = 0, any;
+    double blank = NAN;
     LONGLONG repeat = 0, from = (t->row - 1) / BLOCK * BLOCK + 1;
     if (t->row < 1 || t->row > t->rows)
         return false;
@@ -84,7 +85,7 @@ static bool fits_number(sw_call *call, sw_table *t, size_t column,
         if (sw_ok(call) &&
             fits_read_col(t->fits, TDOUBLE, (int)column + 1, from, 1,
                           t->rows - from < BLOCK ? t->rows - from + 1 : BLOCK,
-                          &(double){NAN}, t->cache[column], &any, &status))
+                          &blank, t->cache[column], &any, &status))
             sw_fail(call, SW_EFILE, "%s is truncated or damaged near row %lld",
                     t->path, t->row);
         if (!sw_ok(call))

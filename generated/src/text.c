@@ -48,9 +48,23 @@ void sw_text_close(sw_text *t)
     free(t);
 }
 
+static bool is_among(const char *text, const char *words)
+{
+    for (size_t n = strlen(text); *words; words += strcspn(words, " ") + 1)
+        if (strcspn(words, " ") == n && !strncasecmp(text, words, n))
+            return true;
+    return false;
+}
+
 static bool is_comment(const char *line)
 {
     line += strspn(line, " \t");
+    char first[9] = "";
+    if (*line == '#')
+        snprintf(first, sizeof first, "%.*s", (int)strcspn(line, " \t,;\r\n"),
+                 line);
+    if (is_among(first, "#n/a #value! #div/0! #ref! #name? #num! #null! "))
+        return false; /* a spreadsheet's error */
     return line[*line == '"'] == '#' || *line == '%' || *line == '\\' ||
            *line == '!' || !strncmp(line, "//", 2);
 }
@@ -206,14 +220,6 @@ static bool read_decimal(const char *c, double *value, char *point)
     *value = strtod(digits, NULL);
     *point = mark;
     return true;
-}
-
-static bool is_among(const char *text, const char *words)
-{
-    for (size_t n = strlen(text); *words; words += strcspn(words, " ") + 1)
-        if (strcspn(words, " ") == n && !strncasecmp(text, words, n))
-            return true;
-    return false;
 }
 
 sw_cell_kind sw_read_cell(const char *text, double *value, char *point)

@@ -117,7 +117,8 @@ int main(int argc, char **argv)
                  {"periodogram", bench_periodogram},
                  {"survey", bench_survey},
                  {"bootstrap", bench_bootstrap},
-                 {"methods", bench_methods}};
+                 {"methods", bench_methods},
+                 {"hartmann", bench_hartmann}};
     const char *wanted = argc > 1 ? argv[1] : "all";
     sw_context_options o = {.size = sizeof o,
                             .device = argc > 2 ? argv[2] : NULL};

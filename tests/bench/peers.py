@@ -68,6 +68,23 @@ def bootstrap():
     )
 
 
+def hartmann():
+    """Rays that all pass, as ours are counted when they are detected."""
+    import batoid
+
+    figure = batoid.Zernike([0, 0, 0, 0, 0, -1.6e-7, 4.1e-7, 1.1e-7, 1.8e-7], R_outer=3)
+    mirror = batoid.Sum([batoid.Paraboloid(2 * 24.024), figure])
+    detector = batoid.CoordSys(origin=[0, 0, 23.9])
+    x, y = np.random.default_rng(1).uniform(-2, 2, (2, 1000000))
+    batoid._batoid.set_nthreads(THREADS)
+
+    def trace():
+        rays = batoid.RayVector(x.copy(), y.copy(), 1.0, 0.0, 0.0, -1.0)
+        batoid.Plane().intersect(mirror.reflect(rays), coordSys=detector)
+
+    return "batoid, a hundredth", 100 * seconds(trace)
+
+
 def main(bench, *wanted):
     if not THREADS:
         for threads in sorted({1, len(os.sched_getaffinity(0))}):
@@ -79,7 +96,7 @@ def main(bench, *wanted):
                 [sys.executable, "-B", *sys.argv], env=os.environ | limits, check=True
             )
         return
-    for case in periodogram, survey, bootstrap:
+    for case in periodogram, survey, bootstrap, hartmann:
         if wanted and case.__name__ not in wanted:
             continue
         printed = subprocess.check_output([bench, case.__name__, "cpu"], text=True)

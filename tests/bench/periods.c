@@ -45,7 +45,7 @@ static double error_of(const double *power, size_t count, bool classical)
 void bench_periodogram(void)
 {
     make_points(3554);
-    double seconds, *power = device_array(8 * 10000000);
+    double seconds, *power = device_array(sizeof(double) * 10000000);
     TIME(seconds, on_gpu ? 10 : 1,
          sw_periodogram(ctx, on_device, grid_of(1000000), NULL, power));
     show("3554 points x 1e6", seconds, 0, error_of(power, 1000000, false));
@@ -57,7 +57,7 @@ void bench_periodogram(void)
          sw_periodogram(ctx, on_device, grid_of(1000000), &o, power));
     show("3554 points x 1e6, three terms", seconds, 0, NAN);
     size_t count = on_gpu ? 4000000 : 20000;
-    for (int floats = 0; floats <= on_gpu; floats++) {
+    for (int floats = 0; floats < (on_gpu ? 2 : 1); floats++) {
         o = (sw_periodogram_options){sizeof o, .method = SW_METHOD_DIRECT,
                                      .tolerance = floats ? 1e-5 : 1e-10};
         TIME(seconds, 1,
@@ -105,7 +105,7 @@ void bench_survey(void)
 void bench_bootstrap(void)
 {
     make_points(3554);
-    double seconds, *maxima = device_array(8 * 10000);
+    double seconds, *maxima = device_array(sizeof(double) * 10000);
     for (size_t count = 1000; count <= (on_gpu ? 10000 : 1000); count *= 10) {
         TIME(seconds, 1,
              sw_periodogram_bootstrap(ctx, on_device, grid_of(100000), NULL,

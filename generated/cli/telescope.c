@@ -1,0 +1,67 @@
+/* Tangled from noweb/7-programs/telescope.nw; edit that file. */
+#include "cli/telescope.h"
+
+setting *telescope_options(telescope *t, const setting *own)
+{
+    *t = (telescope){"bta", NAN, NAN, NAN, NAN, .pixel_m = NAN};
+    const setting shared[] = {
+        {"--mask", TEXT, &t->mask, "FILE.json|bta|none", .help = "(bta)"},
+        {"--diameter-m", NUMBER, &t->diameter_m, "D", "of the mirror (6)", 1e-4,
+         .high = 1e3},
+        {"--focal-length-m", NUMBER, &t->focal_length_m, "F", "(24.024)",
+         ABOVE_ZERO, .high = 1e7},
+        {"--detector-height-m", NUMBER, &t->height_m, "Z",
+         "above the vertex (23.9)", ABOVE_ZERO, .high = 1e10},
+        {"--detector-size-m", NUMBER, &t->size_m, "W",
+         "between the outermost pixels' centres (0.03)", ABOVE_ZERO,
+         .high = 1e4},
+        {"--pixel-m", NUMBER, &t->pixel_m, "P", "or the side of a pixel",
+         ABOVE_ZERO, .high = 1e4},
+        {"--star", PAIR, t->star, "ZEN_ARCSEC,AZ_DEG",
+         "off the axis; azimuth runs from +y to +x", -20000, .high = 20000},
+        {"--tilt", PAIR, t->tilt, "ARCSEC,AZ_DEG", "of the mirror", -20000,
+         .high = 20000}};
+    size_t n = 0, first = sizeof shared / sizeof *shared;
+    while (own[n].name)
+        n++;
+    setting *all =
+        memcpy(lasting(first + n + 1, sizeof *all), shared, sizeof shared);
+    memcpy(all + first, own, n * sizeof *own);
+    return all;
+}
+
+sw_hartmann_options settle_telescope(job *j, telescope *t)
+{
+    sw_hartmann_options o = sw_hartmann_defaults();
+    if (!isnan(t->size_m) && !isnan(t->pixel_m))
+        die(WRONG_CALL, "give --detector-size-m or --pixel-m, not both");
+    t->height_m = !isnan(t->height_m) ? t->height_m
+                  : isnan(t->focal_length_m)
+                      ? 23.9
+                      : 23.9 * (t->focal_length_m / o.focal_length_m);
+    o.diameter_m = t->diameter_m =
+        isnan(t->diameter_m) ? o.diameter_m : t->diameter_m;
+    o.focal_length_m = t->focal_length_m =
+        isnan(t->focal_length_m) ? o.focal_length_m : t->focal_length_m;
+    o.star_zenith = sw_from_arcsec(t->star[0]);
+    o.star_azimuth = sw_from_degrees(t->star[1]);
+    o.tilt = sw_from_arcsec(t->tilt[0]);
+    o.tilt_azimuth = sw_from_degrees(t->tilt[1]);
+    o.mask = !strcmp(t->mask, "bta")    ? SW_HARTMANN_BTA
+             : !strcmp(t->mask, "none") ? SW_HARTMANN_NO_MASK
+                                        : SW_HARTMANN_HOLES;
+    if (o.mask == SW_HARTMANN_HOLES) {
+        must(j, sw_holes_read(j->ctx, t->mask, &t->holes));
+        o.mask_height_m = t->holes.height_m;
+        o.hole_count = t->holes.count;
+        o.holes = t->holes.holes;
+    }
+    return o;
+}
+
+double pixel_of(const telescope *t, size_t pixels)
+{
+    return !isnan(t->pixel_m)
+               ? t->pixel_m
+               : (isnan(t->size_m) ? 0.03 : t->size_m) / ((double)pixels - 1);
+}

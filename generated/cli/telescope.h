@@ -1,0 +1,20 @@
+/* Tangled from noweb/7-programs/telescope.nw; edit that file. */
+#pragma once
+#include "cli/commands.h"
+
+typedef struct {
+    const char *mask;
+    double diameter_m, focal_length_m, height_m, size_m,
+        pixel_m; /* NaN until known */
+    double star[2], tilt[2];
+    sw_hole_list holes;
+} telescope;
+
+/* The command's own options, after those of the telescope. */
+setting *telescope_options(telescope *t, const setting *own);
+
+/* Fills in the defaults and reads the mask. */
+sw_hartmann_options settle_telescope(job *j, telescope *t);
+
+/* A detector's outermost pixels are centred on its edges, as in mkHartmann. */
+double pixel_of(const telescope *t, size_t pixels);

@@ -1,0 +1,16 @@
+/* Tangled from noweb/3-telescope/exposure.nw; edit that file. */
+#pragma once
+#include "skyweave/hartmann.h"
+
+typedef struct {
+    size_t size;
+    uint64_t passed, detected; /* by the mask, and by the detector */
+} sw_exposure_totals;
+
+/* Fills counts, for a detector centred on the axis at this height. photons, up
+ * to 1e15, is the mean number that strike the whole mirror; every count has
+ * Poisson noise. totals may be NULL. It warns if light misses the detector. */
+SW_API sw_status sw_hartmann_expose(sw_hartmann *test, sw_sequence sequence,
+                                    double photons, double height_m,
+                                    sw_grid detector, uint64_t *counts,
+                                    sw_exposure_totals *totals);

@@ -1,0 +1,19 @@
+/* Tangled from noweb/3-telescope/holes.nw; edit that file. */
+#pragma once
+#include "skyweave/grids.h"
+
+typedef enum {
+    SW_HOLE_ELLIPSE,
+    SW_HOLE_RECTANGLE
+} sw_hole_shape;
+
+typedef struct {
+    sw_point centre_m, radius_m; /* the half-widths along x and y */
+    sw_hole_shape shape;
+} sw_hole;
+
+#define SW_MAX_HOLES 100000
+#define SW_BTA_HOLES 258
+
+/* The mask of the 6 m BTA telescope, which stands 20.017 m above its mirror. */
+SW_API void sw_holes_bta(sw_hole holes[SW_BTA_HOLES]);

@@ -1,0 +1,33 @@
+/* Tangled from noweb/3-telescope/reduction.nw; edit that file. */
+#pragma once
+#include "skyweave/spots.h"
+
+/* One hole's ray; all NaN unless it has a spot on both planes. */
+typedef struct {
+    sw_point on_mirror_m;
+    sw_point slope;      /* of the figure, along u and v */
+    sw_point at_focus_m; /* from the centroid of all, at the best focus */
+    double share;        /* of the light in the rays that were used */
+} sw_hartmann_ray;
+
+typedef struct {
+    size_t size;
+    size_t rays;
+    double best_focus_m; /* the height where the rms radius is least */
+    double
+        hartmann_constant; /* the mean radius there, as an angle on the sky */
+    double encircled[3];   /* the diameters that hold 50, 80 and 90 % of the
+                              light, likewise */
+    double figure_rms_m;   /* without piston, tilt and focus */
+    double residual_slope_rms; /* what the modes leave, along each axis */
+} sw_hartmann_summary;
+
+/* Fits modes Zernike terms, from 4 up, as rms heights of the surface. The
+ * first, piston, is 0. A spot is NaN where it is missing. All arrays are on the
+ * host; rays may be NULL. */
+SW_API sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
+                                    const sw_point *first_m,
+                                    double second_height_m,
+                                    const sw_point *second_m, size_t modes,
+                                    double *zernike_m, sw_hartmann_ray *rays,
+                                    sw_hartmann_summary *summary);

@@ -1,0 +1,137 @@
+/* Tangled from noweb/3-telescope/figure.nw; edit that file. */
+#include "src/figure.h"
+#include "src/random.h"
+
+static void find_slopes(size_t n, size_t stride, const double *f, double *s,
+                        double *upper)
+{
+    const double *end = f + (n - 1) * stride;
+    upper[0] = 2;
+    s[0] = (4 * f[stride] + f[2 * stride] - 5 * f[0]) / 2;
+    for (size_t i = 1; i < n - 1; i++) {
+        upper[i] = 1 / (4 - upper[i - 1]);
+        s[i * stride] = (3 * (f[(i + 1) * stride] - f[(i - 1) * stride]) -
+                         s[(i - 1) * stride]) *
+                        upper[i];
+    }
+    double last = (5 * *end - 4 * *(end - stride) - *(end - 2 * stride)) / 2;
+    s[(n - 1) * stride] =
+        (last - 2 * s[(n - 2) * stride]) / (1 - 2 * upper[n - 2]);
+    for (size_t i = n - 1; i-- > 0;)
+        s[i * stride] -= upper[i] * s[(i + 1) * stride];
+}
+
+static double foretell(sw_grid grid, const sw_node *nodes, long x, long y,
+                       long order)
+{
+    double sum = 0, count = 0;
+    for (long way = 0; way < 9; way++) {
+        long dx = way % 3 - 1, dy = way / 3 - 1, far_x = x + order * dx,
+             far_y = y + order * dy;
+        if (far_x < 0 || far_y < 0 || far_x >= (long)grid.nx ||
+            far_y >= (long)grid.ny)
+            continue;
+        const sw_node *n = nodes + y * (long)grid.nx + x;
+        long step = dy * (long)grid.nx + dx;
+        double guess = order == 3
+                           ? 3 * (n[step].f - n[2 * step].f) + n[3 * step].f
+                           : 2 * n[step].f - n[2 * step].f;
+        sum += isnan(guess) ? 0 : guess;
+        count += !isnan(guess);
+    }
+    return count > 0 ? sum / count : NAN;
+}
+
+static void fill_gaps(sw_call *call, sw_grid grid, double radius,
+                      sw_node *nodes)
+{
+    size_t n = grid.nx * grid.ny, inside = 0;
+    for (int ring = 0; ring <= 16; ring++) {
+        for (size_t k = 0; k < n; k++) {
+            nodes[k].fx = nodes[k].f;
+            if (!isnan(nodes[k].f))
+                continue;
+            long x = (long)(k % grid.nx), y = (long)(k / grid.nx);
+            sw_point p = sw_grid_point(grid, (int)x, (int)y);
+            inside += ring == 0 && hypot(p.x, p.y) < radius - 2 * grid.step_m;
+            if (ring == 16 && hypot(p.x, p.y) < radius)
+                sw_fail(call, SW_EINVAL,
+                        "the map has a gap too wide to fill, at (%.4g, %.4g) "
+                        "m; give heights there",
+                        p.x, p.y);
+            nodes[k].fx =
+                ring == 16 ? 0 : foretell(grid, nodes, x, y, ring < 3 ? 3 : 2);
+        }
+        for (size_t k = 0; k < n; k++)
+            nodes[k].f = nodes[k].fx;
+    }
+    if (inside)
+        sw_log(call, SW_LOG_WARNING,
+               "%zu nodes of the map within the mirror are NaN, and were "
+               "filled from their neighbours",
+               inside);
+}
+
+sw_figure sw_figure_make(sw_call *call, const void *plan,
+                         const sw_hartmann_options *o)
+{
+    sw_figure figure = {
+        o->map_m ? o->map_grid : (sw_grid){65, 65, o->diameter_m / 64},
+        .terms = (int)o->zernike_count, .radius = o->diameter_m / 2};
+    double most = 1e-3 * o->diameter_m;
+    SW_WITHIN(call, o->zernike_count, 0, SW_MAX_ZERNIKE);
+    if (o->zernike_count) {
+        SW_GIVEN(call, o->zernike_m);
+        for (size_t k = 0; sw_ok(call) && k < o->zernike_count; k++)
+            if (!(fabs(o->zernike_m[k]) <= most))
+                sw_fail(call, SW_EINVAL,
+                        "Zernike term %zu is %g m; the limit is %g m", k + 1,
+                        o->zernike_m[k], most);
+        figure.zernike =
+            SW_KEEP(call, plan, double, o->zernike_count, o->zernike_m);
+    }
+    SW_WITHIN(call, o->roughness_m, 0, most);
+    if (!o->map_m && o->roughness_m == 0)
+        return figure;
+    sw_grid grid = figure.grid;
+    sw_check_within(call, "the map's nodes along x", (double)grid.nx, 4, 4097);
+    sw_check_within(call, "the map's nodes along y", (double)grid.ny, 4, 4097);
+    sw_check_within(call, "the map's step in metres", grid.step_m,
+                    o->diameter_m / 5000, o->diameter_m);
+    double width = (double)sw_min_size(grid.nx, grid.ny) * grid.step_m;
+    if (width < o->diameter_m * (1 - 1e-6))
+        sw_fail(call, SW_EINVAL,
+                "the map is %g m wide, and does not cover a mirror of %g m",
+                width, o->diameter_m);
+    size_t n = grid.nx * grid.ny;
+    sw_node *nodes = SW_HOST_SCRATCH(call, sw_node, n);
+    double *upper = SW_HOST_SCRATCH(call, double, grid.nx + grid.ny);
+    bool gaps = false;
+    for (size_t k = 0; sw_ok(call) && k < n; k++) {
+        nodes[k].f = o->map_m ? o->map_m[k] : 0;
+        gaps |= isnan(nodes[k].f);
+        if (fabs(nodes[k].f) > most)
+            sw_fail(call, SW_EINVAL,
+                    "the map has a height of %g m; the limit is %g m, so is "
+                    "its unit right?",
+                    nodes[k].f, most);
+        if (o->roughness_m > 0) {
+            sw_bits bits = sw_philox(
+                o->seed,
+                (sw_bits){{(uint32_t)k, 0, 0, SW_FOR_ROUGHNESS * (1u << 24)}});
+            nodes[k].f += o->roughness_m *
+                          sw_normal_pair_f32(bits.word[0], bits.word[1]).re;
+        }
+    }
+    if (gaps && sw_ok(call))
+        fill_gaps(call, grid, figure.radius, nodes);
+    for (size_t j = 0; sw_ok(call) && j < grid.ny; j++)
+        find_slopes(grid.nx, 4, &nodes[j * grid.nx].f, &nodes[j * grid.nx].fx,
+                    upper);
+    for (size_t i = 0; sw_ok(call) && i < grid.nx; i++) {
+        find_slopes(grid.ny, 4 * grid.nx, &nodes[i].f, &nodes[i].fy, upper);
+        find_slopes(grid.ny, 4 * grid.nx, &nodes[i].fx, &nodes[i].fxy, upper);
+    }
+    figure.nodes = SW_KEEP(call, plan, sw_node, n, nodes);
+    return figure;
+}

@@ -1,0 +1,26 @@
+/* Tangled from noweb/6-files/fits.nw; edit that file. */
+#pragma once
+#include "skyweave/fits.h"
+#include "src/arrays.h"
+#include <errno.h>
+#include <fitsio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    sw_call call;
+    const char *path;
+    fitsfile *file;
+    bool wide, cube; /* doubles are wanted; a third axis is allowed */
+    sw_grid grid;
+    size_t planes;
+    void *values;
+} sw_fits_reader;
+
+SW_SHARED void sw_fits_read_pixels(sw_fits_reader *r);
+SW_SHARED void sw_fits_orient(sw_fits_reader *r);
+SW_SHARED void sw_fits_read_scale(sw_fits_reader *r);
+
+/* The length that a unit's name stands for, or else 0. */
+SW_SHARED double sw_metres_in(const char *unit);

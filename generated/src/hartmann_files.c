@@ -1,0 +1,247 @@
+/* Tangled from noweb/6-files/hartmann_files.nw; edit that file. */
+#include "skyweave/hartmann_files.h"
+#include "skyweave/tables.h"
+#include "src/fits.h"
+#include <json.h>
+
+typedef struct {
+    sw_call *call;
+    char where[600];
+} reader;
+
+/* Reads a list of n numbers, or one that stands for them all. False if the key
+ * is absent. */
+static bool numbers(reader *r, json_object *object, const char *key, size_t n,
+                    bool one_will_do, double *x)
+{
+    json_object *value = json_object_object_get(object, key);
+    bool list = json_object_is_type(value, json_type_array),
+         sound = list ? json_object_array_length(value) == n : one_will_do;
+    for (size_t k = 0; value && k < n && sound; k++) {
+        json_object *item = list ? json_object_array_get_idx(value, k) : value;
+        x[k] = json_object_get_double(item);
+        sound =
+            isfinite(x[k]) && (json_object_is_type(item, json_type_double) ||
+                               json_object_is_type(item, json_type_int));
+    }
+    if (value && !sound)
+        sw_fail(r->call, SW_EFILE, "%s: \"%s\" is %.80s; it must be %s",
+                r->where, key, json_object_to_json_string(value),
+                n == 1        ? "a number"
+                : n == 4      ? "[x, y, width, height]"
+                : one_will_do ? "a number, or [x, y]"
+                              : "[x, y]");
+    return value && sound;
+}
+
+/* Lays an object's keys over a hole, and says whether they gave it a position.
+ */
+static bool read_hole(reader *r, json_object *object, bool top, sw_hole *hole)
+{
+    double c[2], radius[2], box[4];
+    json_object *shape = json_object_object_get(object, "shape");
+    if (shape) {
+        const char *word = json_object_get_string(shape);
+        bool round = !strcasecmp(word, "round") || !strcasecmp(word, "ellipse");
+        if (!round && strcasecmp(word, "square") != 0 &&
+            strcasecmp(word, "rectangle") != 0)
+            sw_fail(r->call, SW_EFILE,
+                    "%s: unknown shape \"%.80s\"; it must be round, ellipse, "
+                    "square or rectangle",
+                    r->where, word);
+        hole->shape = round ? SW_HOLE_ELLIPSE : SW_HOLE_RECTANGLE;
+    }
+    bool centred = numbers(r, object, "center", 2, false, c),
+         boxed = !centred && numbers(r, object, "bbox", 4, false, box);
+    if (centred)
+        hole->centre_m = (sw_point){c[0], c[1]};
+    if (boxed)
+        *hole = (sw_hole){{box[0] + box[2] / 2, box[1] + box[3] / 2},
+                          {box[2] / 2, box[3] / 2},
+                          hole->shape};
+    if ((top || !boxed) && numbers(r, object, "radius", 2, true, radius))
+        hole->radius_m = (sw_point){radius[0], radius[1]};
+    return centred || boxed;
+}
+
+static json_object *parse(sw_call *call, const char *path)
+{
+    FILE *file = fopen(path, "r");
+    json_tokener *tokens = json_tokener_new();
+    json_object *root = NULL;
+    char *line = NULL;
+    size_t room = 0, number = 0;
+    for (ssize_t n; file && tokens && sw_ok(call) &&
+                    (n = getline(&line, &room, file)) > 0;) {
+        const char *text =
+            line + (number++ || strncmp(line, "\xef\xbb\xbf", 3) != 0 ? 0 : 3);
+        if (ftell(file) > 1 << 26 || memchr(line, 0, (size_t)n))
+            sw_fail(
+                call, SW_EFILE,
+                "%s is binary, UTF-16 or larger than 64 MB; save it as UTF-8",
+                path);
+        if (!root && sw_ok(call)) {
+            root = json_tokener_parse_ex(tokens, text, (int)strlen(text));
+            enum json_tokener_error error = json_tokener_get_error(tokens);
+            if (error != json_tokener_success && error != json_tokener_continue)
+                sw_fail(call, SW_EFILE,
+                        "%s, line %zu, column %zu: not JSON: %s", path, number,
+                        json_tokener_get_parse_end(tokens) + 1,
+                        json_tokener_error_desc(error));
+            text += json_tokener_get_parse_end(tokens);
+        }
+        text += strspn(text, " \t\r\n\x1a");
+        if (root && *text && *text != '/')
+            sw_fail(call, SW_EFILE,
+                    "%s, line %zu: there is more after the closing brace", path,
+                    number);
+    }
+    if (!file || !tokens || ferror(file))
+        sw_fail(call, SW_EFILE, "cannot read %s: %s", path, strerror(errno));
+    if (!json_object_is_type(root, json_type_object))
+        sw_fail(
+            call, SW_EFILE,
+            "%s does not hold a whole JSON object; is it empty, or cut short?",
+            path);
+    if (file)
+        fclose(file);
+    if (tokens)
+        json_tokener_free(tokens);
+    free(line);
+    return root;
+}
+
+sw_status sw_holes_read(sw_context *ctx, const char *path, sw_hole_list *mask)
+{
+    sw_call call = sw_begin(ctx);
+    SW_GIVEN(&call, path);
+    SW_GIVEN(&call, mask);
+    if (!sw_ok(&call))
+        return sw_end(&call);
+    reader r = {.call = &call};
+    snprintf(r.where, sizeof r.where, "%s", path);
+    json_object *root = parse(&call, path),
+                *holes = json_object_object_get(root, "holes");
+    bool list = json_object_is_type(holes, json_type_array);
+    sw_hole_list ours = {.count = list ? json_object_array_length(holes)
+                                       : holes != NULL};
+    sw_hole usual = {.shape = SW_HOLE_RECTANGLE};
+    if (!numbers(&r, root, "Z", 1, true, &ours.height_m) &&
+        !numbers(&r, root, "maskz", 1, true, &ours.height_m))
+        sw_fail(&call, SW_EFILE,
+                "%s does not give the mask's height; add \"maskz\"", path);
+    if (ours.count < 1 || ours.count > SW_MAX_HOLES)
+        sw_fail(&call, SW_EFILE,
+                "%s has %zu \"holes\"; it must have from 1 to %d", path,
+                ours.count, SW_MAX_HOLES);
+    bool placed = read_hole(&r, root, true, &usual) && !list;
+    ours.holes = sw_take_memory(&call, ours.count * sizeof *ours.holes, false);
+    for (size_t k = 0; k < ours.count && sw_ok(&call); k++) {
+        sw_hole *hole = &ours.holes[k];
+        *hole = usual;
+        snprintf(r.where, sizeof r.where, "%.500s, hole %zu", path, k);
+        if (!read_hole(&r, list ? json_object_array_get_idx(holes, k) : holes,
+                       false, hole) &&
+            !placed)
+            sw_fail(&call, SW_EFILE,
+                    "%s has no position; give it a \"center\" or a \"bbox\"",
+                    r.where);
+        if (!(hole->radius_m.x > 0 && hole->radius_m.y > 0))
+            sw_fail(&call, SW_EFILE,
+                    "%s has no size; give it a positive \"radius\"", r.where);
+    }
+    json_object_put(root);
+    if (sw_ok(&call))
+        *mask = ours;
+    else
+        sw_holes_free(&ours);
+    return sw_end(&call);
+}
+
+void sw_holes_free(sw_hole_list *mask)
+{
+    if (!mask)
+        return;
+    free(mask->holes);
+    *mask = (sw_hole_list){0};
+}
+
+static void read_text_map(sw_call *call, const char *path, sw_array *map)
+{
+    sw_table *table = NULL;
+    SW_TRY(call, sw_table_open(call->ctx, path, &table));
+    size_t n = sw_table_columns(table), rows = 0;
+    bool more = true;
+    SW_TRY(call, sw_table_next(table, &more));
+    if (n < 4 || n > 4097)
+        sw_fail(call, SW_EFILE,
+                "%s has %zu columns; a map must have from 4 to 4097", path, n);
+    *map = (sw_array){{n, n, 0},
+                      1,
+                      .values =
+                          sw_take_memory(call, n * n * sizeof(double), false)};
+    for (; sw_ok(call) && more; rows++) {
+        for (size_t i = 0; i < n && rows < n && sw_ok(call); i++) {
+            sw_cell_kind kind = SW_CELL_NUMBER;
+            double *height = &map->values[(n - 1 - rows) * n + i];
+            SW_TRY(call, sw_table_number(table, i, height, &kind));
+            if (kind == SW_CELL_ADRIFT || !*sw_table_text(table, i))
+                sw_fail(call, SW_EFILE,
+                        "%s, line %zu: the map is ragged; this row has fewer "
+                        "than %zu numbers",
+                        path, sw_table_line(table), n);
+            if (kind == SW_CELL_TEXT || kind == SW_CELL_LIMIT)
+                sw_fail(call, SW_EFILE,
+                        "%s, line %zu, column %zu: \"%.40s\" is not a number",
+                        path, sw_table_line(table), i + 1,
+                        sw_table_text(table, i));
+        }
+        SW_TRY(call, sw_table_next(table, &more));
+    }
+    if (rows != n)
+        sw_fail(call, SW_EFILE,
+                "%s has %zu rows of %zu numbers; a map must be square", path,
+                rows, n);
+    sw_table_close(table);
+}
+
+sw_status sw_figure_read(sw_context *ctx, const char *path, double diameter_m,
+                         sw_array *map)
+{
+    sw_call call = sw_begin(ctx);
+    SW_GIVEN(&call, path);
+    SW_GIVEN(&call, map);
+    SW_POSITIVE(&call, diameter_m);
+    const char *ending = path && strrchr(path, '.') ? strrchr(path, '.') : "";
+    sw_array ours = {.planes = 0};
+    double unit_m = 1e-6;
+    if (!strncasecmp(ending, ".fit", 4) || !strcasecmp(ending, ".fts") ||
+        !strcasecmp(ending, ".gz")) {
+        char unit[SW_CARD_TEXT];
+        SW_TRY(&call, sw_fits_read_plane(ctx, path, &ours));
+        if (*sw_array_text(&ours, "BUNIT", unit))
+            unit_m = sw_metres_in(unit);
+        else
+            sw_log(&call, SW_LOG_WARNING,
+                   "%s has no BUNIT; taking its heights for micrometres", path);
+        if (unit_m == 0)
+            sw_fail(&call, SW_EFILE,
+                    "%s: BUNIT is '%s'; it must be m, mm, um or nm", path,
+                    unit);
+        if (ours.grid.step_m == 0 && ours.grid.nx != ours.grid.ny)
+            sw_fail(&call, SW_EFILE,
+                    "%s is not square, so it needs CDELT1 and CUNIT1", path);
+    } else {
+        read_text_map(&call, path, &ours);
+    }
+    if (ours.grid.step_m == 0)
+        ours.grid.step_m =
+            diameter_m / ((double)sw_min_size(ours.grid.nx, ours.grid.ny) - 1);
+    for (size_t k = 0; sw_ok(&call) && k < ours.grid.nx * ours.grid.ny; k++)
+        ours.values[k] *= unit_m;
+    if (sw_ok(&call))
+        *map = ours;
+    else
+        sw_array_free(&ours);
+    return sw_end(&call);
+}

@@ -1,0 +1,84 @@
+/* Tangled from noweb/6-files/images.nw; edit that file. */
+#include "skyweave/images.h"
+#include "src/fits.h"
+#include "src/text.h"
+
+static sw_status read_array(sw_context *ctx, const char *path, bool cube,
+                            sw_array *array)
+{
+    sw_fits_reader r = {sw_begin(ctx), path, .wide = true, .cube = cube};
+    SW_GIVEN(&r.call, path);
+    SW_GIVEN(&r.call, array);
+    if (sw_ok(&r.call))
+        sw_fits_read_pixels(&r);
+    sw_array ours = {r.grid, r.planes, .values = r.values};
+    int status = 0, cards;
+    if (sw_ok(&r.call) &&
+        fits_convert_hdr2str(r.file, 1, NULL, 0, &ours.header, &cards, &status))
+        sw_fail(&r.call, SW_EFILE, "%s has a header that cannot be read", path);
+    char unit[SW_CARD_TEXT];
+    if (sw_ok(&r.call) && !cube) {
+        sw_fits_orient(&r);
+        if (sw_metres_in(sw_array_text(&ours, "CUNIT1", unit)) != 0)
+            sw_fits_read_scale(&r);
+        ours.grid = r.grid;
+    }
+    if (r.file)
+        fits_close_file(r.file, &status);
+    if (sw_ok(&r.call))
+        *array = ours;
+    else
+        sw_array_free(&ours);
+    return sw_end(&r.call);
+}
+
+sw_status sw_fits_read_plane(sw_context *ctx, const char *path, sw_array *plane)
+{
+    return read_array(ctx, path, false, plane);
+}
+
+sw_status sw_fits_read_cube(sw_context *ctx, const char *path, sw_array *cube)
+{
+    return read_array(ctx, path, true, cube);
+}
+
+void sw_array_free(sw_array *array)
+{
+    if (!array)
+        return;
+    free(array->values);
+    free(array->header);
+    *array = (sw_array){.planes = 0};
+}
+
+const char *sw_array_text(const sw_array *array, const char *key,
+                          char text[SW_CARD_TEXT])
+{
+    *text = '\0';
+    for (const char *at = array && key ? array->header : NULL;
+         at && strnlen(at, 80) == 80 && !*text; at += 80) {
+        char card[FLEN_CARD] = "", name[FLEN_KEYWORD], value[FLEN_CARD] = "";
+        int status = 0, n;
+        memcpy(card, at, 80);
+        if (fits_get_keyname(card, name, &n, &status) ||
+            strcasecmp(name, key) != 0 ||
+            fits_parse_value(card, value, NULL, &status))
+            continue;
+        const char *from = value + (*value == '\'');
+        for (n = (int)strlen(from) - (*value == '\'');
+             n > 0 && from[n - 1] == ' ';)
+            n--;
+        snprintf(text, SW_CARD_TEXT, "%.*s", n, from);
+    }
+    return text;
+}
+
+double sw_array_number(const sw_array *array, const char *key)
+{
+    char text[SW_CARD_TEXT], point;
+    double x;
+    return sw_read_cell(sw_array_text(array, key, text), &x, &point) ==
+                   SW_CELL_NUMBER
+               ? x
+               : NAN;
+}

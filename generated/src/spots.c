@@ -1,0 +1,25 @@
+/* Tangled from noweb/3-telescope/spots.nw; edit that file. */
+#include "src/spots.cu"
+
+sw_status sw_hartmann_spots(sw_hartmann *test, double height_m, sw_spot *spots)
+{
+    if (!test)
+        return SW_EINVAL;
+    sw_call call = sw_begin(test->ctx);
+    const sw_optics *o = &test->optics;
+    if (!o->holes.count)
+        sw_fail(&call, SW_EINVAL, "there is no mask, so there are no spots");
+    sw_check_detector(&call, test, height_m);
+    int crossed = fabs(1 - o->mask_height / o->focal_length) < 1e-4;
+    centroids_args a = {*o, height_m, SW_OUT(&call, spots, o->holes.count),
+                        SW_SCRATCH(&call, int, 1)};
+    SW_TRY(&call, sw_copy(test->ctx, sizeof crossed, &crossed, a.crossed));
+    if (!crossed)
+        SW_RUN(&call, centroids, o->holes.count, &a);
+    SW_TRY(&call, sw_copy(test->ctx, sizeof crossed, a.crossed, &crossed));
+    if (crossed)
+        sw_fail(&call, SW_EDIVERGED,
+                "rays cross on the mask, so its spots are not defined; it is "
+                "too near the focus for this figure");
+    return sw_end(&call);
+}

@@ -1,0 +1,223 @@
+"""skyweave hartmann and hartmann-reduce."""
+
+import json
+import math
+import os
+
+from commands import CommandTest, needs_gnuplot, read_fits, rows_of, write_fits
+
+MAP = os.path.abspath("tests/reference/deviation_9.txt")
+SPOTS = [
+    r
+    for r in rows_of("tests/reference/hartmann_spots.csv")
+    if r["case"] == "astig_coma"
+]
+TERMS = [0, 0, 0, 0, -0.4 / 6**0.5, 1 / 6**0.5, 0.3 / 8**0.5, 0.5 / 8**0.5] + [0] * 14
+QUICK = ("--photons", "1e5", "--pixels", "16", "--force")
+
+
+def figure_um(p, q):
+    return p * p - q * q - 0.8 * p * q + (3 * (p * p + q * q) - 2) * (0.5 * p + 0.3 * q)
+
+
+class Hartmann(CommandTest):
+    def spots(self, *options):
+        self.results("hartmann", *QUICK, *options, "--spots", "spots.csv")
+        return [
+            (float(r["x_m"]), float(r["y_m"]))
+            for r in rows_of(self.folder / "spots.csv")
+        ]
+
+    def assert_figure(self, found, tolerance):
+        error = math.dist([1e6 * z for z in found["zernike_m"]], TERMS)
+        self.assertLess(error, tolerance * math.hypot(*TERMS))
+
+    def test_a_figure_from_text_fits_or_terms_gives_the_reference_spots(self):
+        write_fits(
+            self.folder / "map.fits",
+            9,
+            lambda i, j: 1e3 * figure_um(i / 4 - 1, j / 4 - 1),
+            BUNIT="nm",
+        )
+        with open(MAP) as file:
+            self.put(
+                "\ufeff"
+                + file.read().replace(" ", ";").replace(".", ",").replace("\n", "\r\n"),
+                "map.csv",
+            )
+        terms = ",".join(f"{k + 1}={z}" for k, z in enumerate(TERMS) if z)
+        for options in (
+            ("--figure", MAP),
+            ("--figure", "map.csv"),
+            ("--figure", "map.fits"),
+            ("--zernike-um", terms),
+        ):
+            for found, row in zip(self.spots(*options), SPOTS, strict=True):
+                self.assertLess(
+                    math.dist(found, (float(row["x_pre"]), float(row["y_pre"]))), 1e-9
+                )
+
+    def test_every_form_of_a_mask_means_the_same_hole(self):
+        forms = [
+            '{"maskz": 20, "shape": "round", "radius": [0.02, 0.01], "holes": [{"center": [0.1, 0.2], "ring": 0},\n]}',
+            '\ufeff{"Z": 20, "maskz": 3,\r\n"holes": {"shape": "ellipse", "bbox": [0.08, 0.19, 0.04, 0.02], "radius": 1}}\r\n',
+            '{"Z": 20, "shape": "round", "bbox": [0, 0, 0.04, 0.02], "holes": [{"center": [0.1, 0.2], "bbox": [0, 0, 1, 1]}]}',
+            '{"Z": 20, "bbox": [0.08, 0.19, 0.04, 0.02], "holes": {"shape": "round"}}',
+            '{"Z": 20, "holes": [{"center": [0.1, 0.2], "radius": [0.02, 0.01]}]}',
+        ]
+        for k, form in enumerate(forms):
+            area = (4 if k == 4 else math.pi) * 2e-4 * (24.024 / 4.024) ** 2
+            found = self.results(
+                "hartmann",
+                "--mask",
+                self.put(form, "m.json"),
+                "--photons",
+                "1e8",
+                "--pixels",
+                "16",
+            )
+            self.assertAlmostEqual(
+                found["photons_detected"] / (1e8 * area / (9 * math.pi)), 1, delta=0.02
+            )
+            # The light on the mask falls as 1 - (r / 4.024)^2, which draws the centroid in.
+            pull = 2 / (3 if k == 4 else 4) / 4.024**2
+            due = [
+                c * (1 - pull * r * r) * 0.124 / 4.024
+                for c, r in ((0.1, 0.02), (0.2, 0.01))
+            ]
+            self.assertLess(math.dist(self.spots("--mask", "m.json")[0], due), 1e-9)
+
+    def test_bad_files_are_refused_by_name(self):
+        hole = {"center": [0, 0], "radius": 0.01}
+        for words, mask in (
+            (
+                "hole 1 has no position",
+                {"Z": 20, "radius": 0.01, "holes": [hole, {"ring": 1}]},
+            ),
+            (
+                'hole 0: unknown shape "star"',
+                {"Z": 20, "holes": [{**hole, "shape": "star"}]},
+            ),
+            ("hole 0 has no size", {"Z": 20, "holes": [{"center": [0, 0]}]}),
+            ('"center" is [ 0 ]', {"Z": 20, "holes": [{**hole, "center": [0]}]}),
+            ("mask's height", {"holes": [hole]}),
+            ('0 "holes"', {"Z": 20, "holes": []}),
+            ("line 2, column", '{"Z": 20,\n"holes" []}'),
+            ("cut short", '{"Z": 20, "holes": ['),
+            ("after the closing brace", '{"Z": 20}}'),
+        ):
+            self.refuses(
+                1,
+                words,
+                "hartmann",
+                "--mask",
+                self.put(mask if isinstance(mask, str) else json.dumps(mask), "m.json"),
+            )
+        self.refuses(
+            2,
+            "the mask, at 20.017 m, is above the detector",
+            "hartmann",
+            "--detector-height-m",
+            "19",
+            "-o",
+            "a.fits",
+        )
+        row = "0 0.1 0.2 0.3 0.4\n"
+        for words, text in (
+            ("line 3: the map is ragged", 2 * row + row[2:] + 2 * row),
+            ("line 1: the map is ragged", row[2:] + 4 * row),
+            ("line 5: 6 fields", 4 * row + "1 " + row),
+            ("4 rows of 5", 4 * row),
+            ('line 2, column 2: "O.1"', row + row.replace("0.1", "O.1") + 3 * row),
+        ):
+            self.refuses(1, words, "hartmann", "--figure", self.put(text, "map.txt"))
+
+    def test_an_image_with_no_light_gets_a_warning(self):
+        done = self.call("hartmann", *QUICK, "--star", "600,0")
+        self.assertEqual(done.returncode, 0)
+        self.assertIn("warning: no photon reached the detector", done.stderr)
+
+    def test_images_carry_their_geometry_and_reduce_to_the_figure(self):
+        for name, height in ("pre.fits", "23.88"), ("post.fits", "24.13"):
+            found = self.results(
+                "hartmann",
+                "--figure",
+                MAP,
+                "--detector-height-m",
+                height,
+                "--detector-size-m",
+                "0.036",
+                "--photons",
+                "3e8",
+                "-o",
+                name,
+            )
+        cards, counts = read_fits(self.folder / "post.fits")["COUNTS"]
+        self.assertEqual(
+            (cards["BITPIX"], sum(counts)), ("32", found["photons_detected"])
+        )
+        for key, value in dict(
+            XPIXELSZ=0.036 / 1023,
+            LBCY=-0.018,
+            MIRDIAM=6,
+            MIRFOC=24.024,
+            FOCUS=24.13,
+            DATAMAX=max(counts),
+            Z=0,
+        ).items():
+            self.assertAlmostEqual(float(cards[key]), value, 12)
+        found = self.results(
+            "hartmann-reduce", "pre.fits", "post.fits", "-o", "figure.fits"
+        )
+        self.assertEqual(found["spots_used"], 258)
+        self.assert_figure(found, 0.02)
+        for again, row in zip(
+            self.spots("--figure", "figure.fits"), SPOTS, strict=True
+        ):
+            self.assertLess(
+                math.dist(again, (float(row["x_pre"]), float(row["y_pre"]))), 2e-6
+            )
+
+    def test_tables_of_spots_reduce_with_or_without_numbers(self):
+        self.put(
+            "hole,x_m,y_m\n"
+            + "".join(f"{r['hole']},{r['x_pre']},{r['y_pre']}\n" for r in SPOTS[5:]),
+            "pre.csv",
+        )
+        self.put(
+            "".join(f"{r['x_post']} {r['y_post']}\n" for r in SPOTS[::-1]), "post.txt"
+        )
+        found = self.results("hartmann-reduce", "pre.csv", "post.txt")
+        self.assertEqual(found["spots_used"], 253)
+        self.assert_figure(found, 1e-3)
+        self.spots("--figure", MAP, "--detector-height-m", "24.3")
+        self.assert_figure(
+            self.results("hartmann-reduce", "pre.csv", "spots.csv"), 1e-3
+        )
+        for side in "pre", "post":
+            self.put(
+                "".join(f"{r['y_' + side]} {-float(r['x_' + side])}\n" for r in SPOTS),
+                side,
+            )
+        self.assert_figure(
+            self.results("hartmann-reduce", "pre", "post", "--rotation-deg", "90"), 1e-3
+        )
+        self.refuses(2, "the same, or swapped", "hartmann-reduce", "pre.csv", "pre.csv")
+        self.refuses(
+            1,
+            "line 1: there is no hole 258",
+            "hartmann-reduce",
+            self.put("258 0.1 0.1\n"),
+            "post.txt",
+        )
+        write_fits(self.folder / "blank.fits", 64, lambda i, j: 7, XPIXELSZ=3e-5)
+        self.refuses(
+            1, "blank.fits: 0 spots", "hartmann-reduce", "blank.fits", "post.txt"
+        )
+
+    @needs_gnuplot
+    def test_the_examples_run_and_plot(self):
+        self.run_example("hartmann", "--plot a.svg")
+        self.assertIn("Z8", self.run_example("hartmann-reduce", "--plot b.svg"))
+        self.assertIn("photons in a pixel", (self.folder / "a.svg").read_text())
+        self.assertIn("Encircled energy", (self.folder / "b.svg").read_text())
