@@ -77,7 +77,7 @@ OPENBLAS := $(firstword $(wildcard /usr/lib/*/openblas-openmp))
 PKG := PKG_CONFIG_PATH=$(if $(OPENBLAS),$(OPENBLAS)/pkgconfig:)$$PKG_CONFIG_PATH pkg-config
 PACKAGES := openblas lapacke fftw3 fftw3f cfitsio json-c yaml-0.1
 INCLUDES := $(patsubst -I%,-isystem %,$(shell $(PKG) --cflags $(PACKAGES)))
-LIBS := -lfftw3_omp -lfftw3f_omp $(shell $(PKG) --libs $(wordlist 1,6,$(PACKAGES))) \
+LIBS := -lfftw3_omp -lfftw3f_omp $(shell $(PKG) --libs $(PACKAGES)) \
         $(OPENBLAS:%=-Wl,-rpath,%) -lcsv -lm
 CLI_LIBS := $(shell $(PKG) --libs cfitsio json-c yaml-0.1) -lcsv -lm
 DEFINES := -D_XOPEN_SOURCE=700

@@ -120,6 +120,7 @@ class CommandTest(unittest.TestCase):
             ["sh", "-c", f"{example} {more}"],
             cwd=self.folder,
             env=os.environ | path,
+            stderr=subprocess.STDOUT,
             text=True,
         )
 

@@ -15,7 +15,9 @@ diff <(printf '%s\n' "${chapters[@]}" | sort) <(printf '%s\n' noweb/*/*.nw | sor
 listing() { build/bin/skyweave "${@:2}" >"$out/$1.txt"; }
 listing help --help
 listing keys ao --print-config
-for command in ao pupil air hartmann hartmann-reduce periodogram; do listing "$command-help" "$command" --help; done
+for command in ao pupil air hartmann hartmann-reduce kk mie sphere sphere-fit periodogram; do
+    listing "$command-help" "$command" --help
+done
 
 noweave -n -filter 'awk -f tex/names.awk' -index -filter 'awk -f tex/colour.awk' \
     "${chapters[@]}" >$out/chapters.tex

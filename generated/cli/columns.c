@@ -1,7 +1,27 @@
 /* Tangled from noweb/7-programs/columns.nw; edit that file. */
 #include "cli/columns.h"
 #include <ctype.h>
+#include <fitsio.h>
 #include <stdarg.h>
+
+bool is_fits_name(const char *path)
+{
+    return ends_with(path, ".fits") || ends_with(path, ".fit") ||
+           ends_with(path, ".fts") || ends_with(path, ".gz") ||
+           ends_with(path, ".fz");
+}
+
+int fits_axes(const char *path)
+{
+    fitsfile *f = NULL;
+    int status = 0, axes = 0, type = IMAGE_HDU;
+    if (fits_open_diskfile(&f, path, READONLY, &status))
+        return 0;
+    while (type == IMAGE_HDU && !fits_get_img_dim(f, &axes, &status) && !axes)
+        fits_movrel_hdu(f, 1, &type, &status);
+    fits_close_file(f, &status);
+    return axes;
+}
 
 void complain(source *s, int exit_code, const char *text, ...)
 {
@@ -87,6 +107,17 @@ const char *column_label(const source *s, size_t column)
     return column == NO_COLUMN ? "none" : *name ? name : text;
 }
 
+const char *column_labels(const source *s)
+{
+    static char text[600];
+    *text = '\0';
+    for (size_t k = 0, n = 0; k < sw_table_columns(s->table) && n < sizeof text;
+         k++)
+        n += (size_t)snprintf(text + n, sizeof text - n, "%s%s", k ? ", " : "",
+                              column_label(s, k));
+    return text;
+}
+
 static const char *trimmed(const char *text, size_t n)
 {
     for (; n && strchr(" \"'", *text); n--)
@@ -151,7 +182,9 @@ const char *describe_losses(const losses *l)
         "with text for a number",
         "with too few fields",
         "with 99 for a missing magnitude",
-        "with an error that is not positive"};
+        "with an error that is not positive",
+        "with a wavenumber that is not positive",
+        "with a transmittance that is not positive"};
     static char text[1024];
     int n = snprintf(text, sizeof text, "dropped %zu row%s", l->total,
                      l->total == 1 ? "" : "s");

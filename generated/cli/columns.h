@@ -24,6 +24,12 @@ size_t find_column(source *s, const char *chosen, const char *usual);
 
 /* Its name, or its number in words; valid until the next call. */
 const char *column_label(const source *s, size_t column);
+const char *column_labels(const source *s);
+
+/* Whether a file is FITS by its name; and the axes of its image, or 0 if a
+ * table comes first. */
+bool is_fits_name(const char *path);
+int fits_axes(const char *path);
 
 typedef struct {
     const char *name, *text;
@@ -38,6 +44,8 @@ bool holds(source *s, const condition *c);
 enum {
     MARKED_MISSING = SW_CELL_ADRIFT + 1,
     ERROR_NOT_POSITIVE,
+    AXIS_NOT_POSITIVE,
+    NO_LIGHT,
     REASONS
 };
 

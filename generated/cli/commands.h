@@ -4,7 +4,8 @@
 #include "cli/products.h"
 
 extern const command ao_command, pupil_command, air_command, hartmann_command,
-    reduce_command, periodogram_command, info_command;
+    reduce_command, kk_command, mie_command, sphere_command, fit_command,
+    periodogram_command, info_command;
 
 /* A FITS pupil; the scale and the width are NaN unless they override it. */
 sw_image read_pupil(job *j, const char *path, double pixel_scale_m,

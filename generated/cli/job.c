@@ -180,6 +180,14 @@ void result(job *j, const char *key, double value)
     json_object_object_add(j->results, key, number_json(value));
 }
 
+void results(job *j, const char *key, size_t n, const double *values)
+{
+    json_object *list = json_object_new_array();
+    for (size_t k = 0; k < n && j->json; k++)
+        json_object_array_add(list, number_json(values[k]));
+    json_object_object_add(j->results, key, list);
+}
+
 void say(job *j, const char *label, const char *text, ...)
 {
     char line[PATH_MAX + 256];

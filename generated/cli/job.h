@@ -45,6 +45,7 @@ FILE *open_side_file(job *j, const char *path);
 void must(job *j, sw_status status);
 
 void result(job *j, const char *key, double value);
+void results(job *j, const char *key, size_t n, const double *values);
 void say(job *j, const char *label, const char *text, ...)
     __attribute__((format(printf, 3, 4)));
 

@@ -3,7 +3,8 @@
 
 static const command *const commands[] = {
     &ao_command,     &pupil_command,       &air_command,  &hartmann_command,
-    &reduce_command, &periodogram_command, &info_command, NULL};
+    &reduce_command, &kk_command,          &mie_command,  &sphere_command,
+    &fit_command,    &periodogram_command, &info_command, NULL};
 
 static void usage(FILE *file)
 {

@@ -18,6 +18,12 @@ typedef struct {
 } image_panel;
 
 typedef struct {
+    size_t n;
+    const double *x, *y;
+    const char *label;
+} curve_over;
+
+typedef struct {
     const char *title, *x_label, *y_label;
     size_t n;
     const double *x, *y;
@@ -25,11 +31,7 @@ typedef struct {
     const char *extra; /* gnuplot commands of our own, or NULL */
     bool dots;
     const char *label; /* for the key, or NULL */
-    struct {
-        size_t n;
-        const double *x, *y;
-        const char *label;
-    } over; /* a second curve, if n is not 0 */
+    curve_over over;   /* a second curve, if n is not 0 */
 } curve_panel;
 
 /* Dies unless the name has a known ending and gnuplot can be run. */

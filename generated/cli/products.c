@@ -85,19 +85,20 @@ static void write_cards(const job *j, const product *p, fitsfile *f,
 
 static void write_image(fitsfile *f, const product_image *m, int *status)
 {
-    long size[2] = {(long)m->nx, (long)m->ny};
+    long size[3] = {(long)m->nx, (long)m->ny, m->cube ? (long)m->planes : 1};
     uint64_t bits = 0;
     for (size_t k = 0; m->counts && k < m->nx * m->ny; k++)
         bits |= m->counts[k];
     fits_create_img(f,
-                    !m->counts         ? FLOAT_IMG
+                    m->cube            ? DOUBLE_IMG
+                    : !m->counts       ? FLOAT_IMG
                     : bits > INT32_MAX ? LONGLONG_IMG
                                        : LONG_IMG,
-                    2, size, status);
+                    m->cube ? 3 : 2, size, status);
     fits_write_key_str(f, "EXTNAME", m->name, NULL, status);
     if (*m->unit)
         fits_write_key_str(f, "BUNIT", m->unit, NULL, status);
-    for (int k = 1; k <= 2; k++) {
+    for (int k = 1; k <= 2 && !m->cube; k++) {
         double centre =
             isnan(m->centre) ? 0.5 * (double)(size[k - 1] - 1) : m->centre;
         fits_write_key_str(f, format("CTYPE%d", k), k == 1 ? "X" : "Y", NULL,
@@ -108,8 +109,15 @@ static void write_image(fitsfile *f, const product_image *m, int *status)
         fits_write_key_dbl(f, format("CRVAL%d", k), 0, -15, NULL, status);
         fits_write_key_dbl(f, format("CDELT%d", k), m->step, -17, NULL, status);
     }
-    fits_write_img(f, m->counts ? TLONGLONG : TFLOAT, 1, size[0] * size[1],
-                   m->counts ? (void *)m->counts : (void *)m->values, status);
+    fits_write_img(f,
+                   m->cube     ? TDOUBLE
+                   : m->counts ? TLONGLONG
+                               : TFLOAT,
+                   1, size[0] * size[1] * size[2],
+                   m->cube     ? (void *)m->cube
+                   : m->counts ? (void *)m->counts
+                               : (void *)m->values,
+                   status);
 }
 
 static void write_cells(fitsfile *f, int k, const product_column *c,
@@ -163,7 +171,7 @@ void write_product(job *j, const product *p)
         die(FAILED_JOB, "cannot write %s: %s", j->output, strerror(errno));
     bool first = true;
     for (const product_image *m = p->images; m->name; m++) {
-        if (!m->values && !m->counts)
+        if (!m->values && !m->counts && !m->cube)
             continue;
         write_image(f, m, &status);
         if (first)

@@ -10,6 +10,9 @@ typedef struct {
         centre; /* the axis is at this pixel, from 0, or if NaN in the middle */
     const char *step_unit;
     const uint64_t *counts; /* in place of the values */
+    const double
+        *cube; /* or planes of these, whose scales are left to the cards */
+    size_t planes;
 } product_image;
 
 typedef struct {

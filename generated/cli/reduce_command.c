@@ -225,9 +225,7 @@ static void run(job *j, char **argv)
                      {j->operands[1], .height_m = post_height_m}};
     for (size_t k = 0; k < 2; k++) {
         const char *path = e[k].path;
-        if (ends_with(path, ".fits") || ends_with(path, ".fit") ||
-            ends_with(path, ".fts") || ends_with(path, ".gz") ||
-            ends_with(path, ".fz"))
+        if (is_fits_name(path) && fits_axes(path))
             must(j, sw_fits_read_plane(j->ctx, path, &e[k].image));
         e[k].height_m = isnan(e[k].height_m)
                             ? stated(&e[k], "FOCUS", "detector-height-m")
@@ -277,15 +275,13 @@ static void run(job *j, char **argv)
         sw_to_arcsec(s.encircled[1]), sw_to_arcsec(s.encircled[2]));
     say(j, "figure", "%.1f nm rms, without tilt and focus",
         1e9 * s.figure_rms_m);
-    json_object *list = json_object_new_array();
-    for (size_t m = 0; m < modes; m++) {
-        json_object_array_add(list, number_json(zernike_m[m]));
-        if (m >= 4 && fabs(zernike_m[m]) > 0.1 * s.figure_rms_m)
+    for (size_t m = 4; m < modes; m++) {
+        if (fabs(zernike_m[m]) > 0.1 * s.figure_rms_m)
             say(j, format("  Z%zu", m + 1), "%8.1f nm  (n = %d, m = %d)",
                 1e9 * zernike_m[m], sw_zernike_n((int)m + 1),
                 sw_zernike_m((int)m + 1));
     }
-    json_object_object_add(j->results, "zernike_m", list);
+    results(j, "zernike_m", modes, zernike_m);
     write_figure(j, &o, modes, zernike_m, holes, rays);
     sw_hartmann_destroy(test);
 }

@@ -111,6 +111,31 @@ void assign(setting *s, const char *text, const char *where)
     }
 }
 
+double *read_list(const char *name, const char *text, double low, double high,
+                  size_t *count)
+{
+    double *values = lasting(strlen(text) + 1, sizeof *values);
+    for (*count = 0; text;
+         text = strchr(text, ',') ? strchr(text, ',') + 1 : NULL)
+        assign(&(setting){name, NUMBER, values + (*count)++, "", "", low,
+                          .high = high},
+               format("%.*s", (int)strcspn(text, ","), text), "");
+    return values;
+}
+
+setting *join_settings(const setting *first, const setting *second)
+{
+    size_t n = 0, m = 0;
+    while (first[n].name)
+        n++;
+    while (second[m].name)
+        m++;
+    setting *all =
+        memcpy(lasting(n + m + 1, sizeof *all), first, n * sizeof *all);
+    memcpy(all + n, second, m * sizeof *all);
+    return all;
+}
+
 const char *number_text(double x, char text[32])
 {
     snprintf(text, 32, "%.15g", x);

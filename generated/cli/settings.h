@@ -32,6 +32,13 @@ setting *find_setting(setting *const *tables, const char *name,
                       const char *where);
 void assign(setting *s, const char *text, const char *where);
 
+/* Two tables as one. */
+setting *join_settings(const setting *first, const setting *second);
+
+/* Numbers written A,B,C. */
+double *read_list(const char *name, const char *text, double low, double high,
+                  size_t *count);
+
 /* The value as JSON, or NULL if it has none. */
 json_object *setting_json(const setting *s);
 json_object *number_json(double x);

@@ -20,14 +20,9 @@ setting *telescope_options(telescope *t, const setting *own)
         {"--star", PAIR, t->star, "ZEN_ARCSEC,AZ_DEG",
          "off the axis; azimuth runs from +y to +x", -20000, .high = 20000},
         {"--tilt", PAIR, t->tilt, "ARCSEC,AZ_DEG", "of the mirror", -20000,
-         .high = 20000}};
-    size_t n = 0, first = sizeof shared / sizeof *shared;
-    while (own[n].name)
-        n++;
-    setting *all =
-        memcpy(lasting(first + n + 1, sizeof *all), shared, sizeof shared);
-    memcpy(all + first, own, n * sizeof *own);
-    return all;
+         .high = 20000},
+        {0}};
+    return join_settings(shared, own);
 }
 
 sw_hartmann_options settle_telescope(job *j, telescope *t)

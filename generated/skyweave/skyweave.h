@@ -54,6 +54,14 @@
 #include "skyweave/reduction.h"
 #include "skyweave/spots.h"
 
+#include "skyweave/kk.h"
+#include "skyweave/microscope.h"
+#include "skyweave/mie.h"
+#include "skyweave/oscillators.h"
+#include "skyweave/sphere.h"
+#include "skyweave/sphere_fit.h"
+#include "skyweave/waves.h"
+
 #include "skyweave/alarms.h"
 #include "skyweave/frequencies.h"
 #include "skyweave/peaks.h"

@@ -34,7 +34,7 @@ SW_API sw_status sw_table_find(sw_table *table, const char *name,
 /* Moves to the next row, or to the first; *more is false after the last. */
 SW_API sw_status sw_table_next(sw_table *table, bool *more);
 
-/* The row's line in a text file, or its number in a FITS table, from 1. */
+/* The row's line in a text file, or else its number, from 1. */
 SW_API size_t sw_table_line(const sw_table *table);
 
 /* A cell of this row, trimmed and unquoted; valid until the next call. */

@@ -1,4 +1,6 @@
 /* Tangled from noweb/6-files/tables.nw; edit that file. */
+#include "src/constants.h"
+#include "src/jcamp.h"
 #include "src/layout.h"
 #include <fitsio.h>
 #include <strings.h>
@@ -14,33 +16,55 @@ struct sw_table {
     char point; /* the decimal mark, once one has been read */
     size_t point_line;
     fitsfile *fits;
-    void *copy; /* of a FITS file that came down a pipe */
+    sw_rows held;
+    void *copy; /* of a file that must be read whole */
     size_t copy_bytes;
     LONGLONG row, rows, cached_from[999];
     double *cache[999];
     char cell[FITS_TEXT], path[];
 };
 
+static bool copy_whole(sw_call *call, sw_table *t, size_t limit)
+{
+    sw_text *text = t->text;
+    FILE *copy = open_memstream((char **)&t->copy, &t->copy_bytes);
+    size_t total = 0;
+    for (size_t n = text->filled; copy && n && total <= limit;
+         n = fread(text->buffer, 1, SW_MAX_LINE_BYTES, text->file))
+        total += fwrite(text->buffer, 1, n, copy);
+    if (!copy || ferror(copy) | fclose(copy) || total > limit)
+        sw_fail(call, SW_ENOMEM,
+                "%s must be read whole, and is over %.3g GB or does not fit in "
+                "memory",
+                t->path, 1e-9 * (double)limit);
+    return sw_ok(call);
+}
+
 static void open_fits(sw_call *call, sw_table *t, bool piped)
 {
     sw_text *text = t->text;
     int status = 0, type = IMAGE_HDU, columns = 0;
     if (piped || ftell(text->file) < 0) {
-        FILE *copy = open_memstream((char **)&t->copy, &t->copy_bytes);
-        for (size_t n = text->filled; copy && n;
-             n = fread(text->buffer, 1, SW_MAX_LINE_BYTES, text->file))
-            fwrite(text->buffer, 1, n, copy);
-        if (!copy || ferror(copy) | fclose(copy))
-            sw_fail(call, SW_ENOMEM, "%s does not fit in memory", t->path);
-        else
+        if (copy_whole(call, t, (size_t)1 << 33))
             fits_open_memfile(&t->fits, "pipe", READONLY, &t->copy,
                               &t->copy_bytes, 0, NULL, &status);
+        else
+            return;
     } else {
         fits_open_diskfile(&t->fits, t->path, READONLY, &status);
     }
     bool is_fits = !status;
-    while (!status && type == IMAGE_HDU)
-        fits_movrel_hdu(t->fits, 1, &type, &status);
+    int best = 0;
+    for (LONGLONG unit = 2, most = -1, rows = 0;
+         is_fits && !fits_movabs_hdu(t->fits, (int)unit, &type, &status);
+         unit++)
+        if (type != IMAGE_HDU &&
+            !fits_get_num_rowsll(t->fits, &rows, &status) && rows > most) {
+            most = rows;
+            best = (int)unit;
+        }
+    status = !best;
+    fits_movabs_hdu(t->fits, best, &type, &status);
     if (status)
         sw_fail(call, SW_EFILE,
                 is_fits ? "%s holds no table, or is truncated"
@@ -121,6 +145,21 @@ static const char *fits_text(sw_table *t, size_t column)
     return cell + strspn(cell, " ");
 }
 
+static void open_any(sw_call *call, sw_table *t, bool piped)
+{
+    const char *start = t->text->buffer + t->text->at,
+               *data = strstr(start, "DATA:");
+    bool jcamp = !strncasecmp(start + strspn(start, " \t\r\n"), "##TITLE", 7);
+    if (!strncmp(start, "SIMPLE  =", 9) || !strncmp(start, "\x1f\x8b", 2))
+        open_fits(call, t, piped);
+    else if (!jcamp && !(data && strstr(data, "type:")))
+        sw_find_layout(call, t->text);
+    else if (copy_whole(call, t, 1 << 28))
+        (jcamp ? sw_read_jcamp : sw_read_constants)(
+            call, (char *)t->copy + t->text->at, t->text, &t->held);
+    t->rows = t->fits ? t->rows : (LONGLONG)t->held.count;
+}
+
 sw_status sw_table_open(sw_context *ctx, const char *path, sw_table **table)
 {
     sw_call call = sw_begin(ctx);
@@ -136,11 +175,8 @@ sw_status sw_table_open(sw_context *ctx, const char *path, sw_table **table)
     t->ctx = ctx;
     memcpy(t->path, name, strlen(name));
     t->text = sw_text_open(&call, piped ? NULL : path, t->path);
-    if (sw_ok(&call) && (!strncmp(t->text->buffer, "SIMPLE  =", 9) ||
-                         !strncmp(t->text->buffer, "\x1f\x8b", 2)))
-        open_fits(&call, t, piped);
-    else if (sw_ok(&call))
-        sw_find_layout(&call, t->text);
+    if (sw_ok(&call))
+        open_any(&call, t, piped);
     return SW_END_PLAN(&call, t, table, sw_table_close);
 }
 
@@ -154,6 +190,7 @@ void sw_table_close(sw_table *table)
     for (size_t k = 0; k < sizeof table->cache / sizeof *table->cache; k++)
         free(table->cache[k]);
     free(table->copy);
+    free(table->held.values);
     sw_text_close(table->text);
     sw_free_owned(table->ctx, table);
 }
@@ -221,20 +258,27 @@ sw_status sw_table_next(sw_table *table, bool *more)
     sw_call call = sw_begin(table ? table->ctx : NULL);
     SW_GIVEN(&call, more);
     if (table && sw_ok(&call))
-        *more = table->fits ? ++table->row <= table->rows
-                            : sw_next_row(&call, table->text);
+        *more = table->fits || table->rows ? ++table->row <= table->rows
+                                           : sw_next_row(&call, table->text);
     return sw_end(&call);
 }
 
 size_t sw_table_line(const sw_table *table)
 {
-    return !table ? 0 : table->fits ? (size_t)table->row : table->text->line;
+    return !table                       ? 0
+           : table->fits || table->rows ? (size_t)table->row
+                                        : table->text->line;
 }
 
 const char *sw_table_text(sw_table *table, size_t column)
 {
     if (column >= sw_table_columns(table))
         return "";
+    if (table->held.count && table->row >= 1 && table->row <= table->rows) {
+        snprintf(table->cell, sizeof table->cell, "%.17g",
+                 table->held.values[3 * (size_t)(table->row - 1) + column]);
+        return table->cell;
+    }
     return table->fits ? fits_text(table, column)
                        : sw_field(&table->text->row, column);
 }

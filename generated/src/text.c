@@ -235,3 +235,29 @@ sw_cell_kind sw_read_cell(const char *text, double *value, char *point)
                ? SW_CELL_NOT_FINITE
                : SW_CELL_TEXT;
 }
+
+void sw_add_row(sw_call *call, sw_rows *rows, double a, double b, double c)
+{
+    size_t n = rows->count;
+    if (n == SW_MAX_HELD_ROWS)
+        sw_fail(call, SW_EFILE,
+                "the spectrum has more points than the limit of %zu", n);
+    double *values =
+        !sw_ok(call)  ? NULL
+        : n & (n - 1) ? rows->values
+                      : realloc(rows->values, (2 * n + 1) * 3 * sizeof *values);
+    if (!values) {
+        sw_fail(call, SW_ENOMEM, "no memory for %zu rows", 2 * n);
+        return;
+    }
+    memcpy(values + 3 * n, (double[]){a, b, c}, 3 * sizeof *values);
+    *rows = (sw_rows){n + 1, values};
+}
+
+void sw_name_columns(sw_text *t, const char *a, const char *b, const char *c)
+{
+    const char *names[] = {a, b, c};
+    for (t->columns = 0; t->columns < 3; t->columns++)
+        sw_add_field((char *)names[t->columns], strlen(names[t->columns]),
+                     &t->names);
+}

@@ -49,6 +49,19 @@ SW_SHARED void sw_add_field(void *text, size_t n, void *fields);
 SW_SHARED sw_cell_kind sw_read_cell(const char *text, double *value,
                                     char *point);
 
+/* A file that is not a table, read whole into rows of three numbers. */
+typedef struct {
+    size_t count;
+    double *values;
+} sw_rows;
+
+#define SW_MAX_HELD_ROWS 16777216
+
+SW_SHARED void sw_add_row(sw_call *call, sw_rows *rows, double a, double b,
+                          double c);
+SW_SHARED void sw_name_columns(sw_text *t, const char *a, const char *b,
+                               const char *c);
+
 static inline const char *sw_field(const sw_fields *f, size_t k)
 {
     return k < f->count && k < SW_MAX_COLUMNS ? f->bytes + f->start[k] : "";

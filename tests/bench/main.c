@@ -118,7 +118,10 @@ int main(int argc, char **argv)
                  {"survey", bench_survey},
                  {"bootstrap", bench_bootstrap},
                  {"methods", bench_methods},
-                 {"hartmann", bench_hartmann}};
+                 {"hartmann", bench_hartmann},
+                 {"kk", bench_kk},
+                 {"sphere", bench_sphere},
+                 {"mie", bench_mie}};
     const char *wanted = argc > 1 ? argv[1] : "all";
     sw_context_options o = {.size = sizeof o,
                             .device = argc > 2 ? argv[2] : NULL};

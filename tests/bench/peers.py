@@ -85,6 +85,16 @@ def hartmann():
     return "batoid, a hundredth", 100 * seconds(trace)
 
 
+def mie():
+    os.environ["MIEPYTHON_USE_JIT"] = "1"
+    import miepython
+
+    x = np.linspace(0.1, 100, 100000)
+    return "miepython with numba", seconds(
+        lambda: miepython.efficiencies_mx(np.full(x.size, 1.5 - 0.01j), x)
+    )
+
+
 def main(bench, *wanted):
     if not THREADS:
         for threads in sorted({1, len(os.sched_getaffinity(0))}):
@@ -96,7 +106,7 @@ def main(bench, *wanted):
                 [sys.executable, "-B", *sys.argv], env=os.environ | limits, check=True
             )
         return
-    for case in periodogram, survey, bootstrap, hartmann:
+    for case in periodogram, survey, bootstrap, hartmann, mie:
         if wanted and case.__name__ not in wanted:
             continue
         printed = subprocess.check_output([bench, case.__name__, "cpu"], text=True)

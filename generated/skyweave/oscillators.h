@@ -1,0 +1,36 @@
+/* Tangled from noweb/4-matter/oscillators.nw; edit that file. */
+#pragma once
+#include "skyweave/scalars.h"
+
+typedef struct {
+    double centre, strength, width; /* the first and last in 1/cm */
+} sw_oscillator;
+
+/* What one oscillator adds to the square of the index. */
+SW_INLINE sw_complex_f64 sw_oscillator_term(sw_oscillator o, double wavenumber)
+{
+    double re = (o.centre - wavenumber) * (o.centre + wavenumber),
+           im = o.width * wavenumber;
+    double scale = o.strength * o.centre * o.centre / (re * re + im * im);
+    sw_complex_f64 term = {scale * re, scale * im};
+    return term;
+}
+
+/* n + ik for a sum of oscillators whose strengths and widths are not negative.
+ */
+SW_INLINE sw_complex_f64 sw_oscillator_index(double n_inf, size_t count,
+                                             const sw_oscillator *oscillators,
+                                             double wavenumber)
+{
+    double re = n_inf * n_inf, im = 0;
+    for (size_t k = 0; k < count; k++) {
+        sw_complex_f64 term = sw_oscillator_term(oscillators[k], wavenumber);
+        re += term.re;
+        im += term.im;
+    }
+    double larger = sqrt((hypot(re, im) + fabs(re)) / 2),
+           smaller = im / (2 * larger);
+    sw_complex_f64 index = {re >= 0 ? larger : smaller,
+                            re >= 0 ? smaller : larger};
+    return index;
+}

@@ -1,0 +1,6 @@
+/* Tangled from noweb/6-files/constants.nw; edit that file. */
+#pragma once
+#include "src/text.h"
+
+SW_SHARED void sw_read_constants(sw_call *call, char *file, sw_text *t,
+                                 sw_rows *rows);

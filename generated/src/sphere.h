@@ -1,0 +1,12 @@
+/* Tangled from noweb/4-matter/sphere.nw; edit that file. */
+#pragma once
+#include "skyweave/sphere.h"
+#include "src/microscope.h"
+#include "src/waves.h"
+
+/* sw_sphere_absorbance, with or without its warning. */
+SW_SHARED sw_status sw_absorb(sw_microscope *scope, bool warn, size_t points,
+                              const double *wavenumber,
+                              const sw_complex_f64 *index, size_t radii,
+                              const double *radius_um, double *absorbance,
+                              sw_complex_f64 *slope);
