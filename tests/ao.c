@@ -63,6 +63,18 @@ SLOW_TEST(geometric_loops_fall_in_their_windows)
     }
 }
 
+SLOW_TEST(diffractive_loops_fall_in_their_windows)
+{
+    table t = read_table("ao_windows.csv");
+    sw_camera camera = sw_camera_defaults();
+    for (size_t row = 0; row < t.rows; row++) {
+        sw_layer layer;
+        sw_ao_options o = case_of(t, row, &layer);
+        o.camera = &camera;
+        double strehl = run_once(o, 1050, NULL).strehl;
+    }
+}
+
 TEST(the_budget_matches_independent_integrals)
 {
     table t = read_table("ao_windows.csv");
@@ -140,6 +152,35 @@ TEST(a_still_aberration_decays_as_the_step_response)
         }
         sw_ao_destroy(ao);
     }
+}
+
+/* The mirror's commands of frame k - 1/4 are those of k and k - 1, mixed. */
+TEST(a_leak_and_a_fraction_of_delay_follow_their_recurrence)
+{
+    sw_ao_options o = small_disc();
+    sw_layer layer = sw_layer_defaults();
+    layer.wind_m_s = 0;
+    layer.screen = controlled_shape(o);
+    layer.screen_grid = (sw_grid){32, 32, 0.125};
+    o.layers = &layer;
+    o.layer_count = 1;
+    o.delay_frames = 2.25;
+    o.leak = 0.1;
+    double rms[40], c[43] = {0};
+    run_once(
+        o, 40,
+        &(sw_ao_telemetry){sizeof(sw_ao_telemetry), .residual_rms_m = rms});
+    for (size_t k = 0; k < 40; k++) {
+        double left = 1 - 0.75 * c[k + 1] - 0.25 * c[k];
+        c[k + 3] = 0.9 * c[k + 2] + 0.4 * left;
+        NEAR(rms[k] / rms[0], fabs(left), 1e-5);
+    }
+    sw_ao *ao;
+    o.leak = 0;
+    o.delay_frames =
+        1.5; /* z^2 + (g/2 - 1) z + g/2 has roots of size 1 at g = 2 */
+    o.gain = 2.001;
+    FAILS(sw_ao_create(ctx, &o, &ao), SW_EDIVERGED, "below 2");
 }
 
 TEST(batches_and_groups_equal_a_frame_at_a_time)
@@ -290,7 +331,7 @@ TEST(an_impossible_system_is_refused_with_its_cause)
     REFUSED(sw_ao_create(ctx, &o, &ao), "no lenslet is lit");
     o.lenslets = 1000;
     FAILS(sw_ao_create(ctx, &o, &ao), SW_ENOMEM, "GB of memory");
-    o.delay_frames = 1.5;
-    REFUSED(sw_ao_create(ctx, &o, &ao), "whole number");
+    o.delay_frames = 0.5;
+    REFUSED(sw_ao_create(ctx, &o, &ao), "delay_frames");
     CHECK(!ao);
 }

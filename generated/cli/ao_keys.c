@@ -30,7 +30,7 @@ static void set_layer_count(ao_config *c, size_t count)
     c->o.layer_count = count;
 }
 
-ao_config *default_config(void)
+static ao_config *default_config(void)
 {
     ao_config *c = lasting(1, sizeof *c);
     sw_ao_options *o = &c->o;
@@ -39,6 +39,9 @@ ao_config *default_config(void)
     c->phasing = o->phasing;
     c->diameter_m = c->obscuration = c->pixel_scale_m = NAN;
     c->frames = 1000;
+    c->camera = sw_camera_defaults();
+    c->photons = NAN;
+    c->band = o->band;
     const setting keys[] = {
         {"telescope.pupil", TEXT, &c->pupil, "",
          .help = "gmt, circle or a FITS file"},
@@ -51,11 +54,21 @@ ao_config *default_config(void)
          "of a circle, as a ratio (0)", 0, .high = 1},
         {"telescope.pixel_scale_m", NUMBER, &c->pixel_scale_m, "",
          "of a FITS image, overriding its header", ABOVE_ZERO, .high = 1e4},
-        {"atmosphere.r0_m", NUMBER, &o->turbulence.r0_m, "", "at 500 nm",
-         ABOVE_ZERO, .high = DBL_MAX},
+        {"telescope.zenith_deg", NUMBER, &c->zenith_deg, "", "", 0, .high = 80},
+        {"atmosphere.r0_m", NUMBER, &o->turbulence.r0_m, "",
+         "at 500 nm, at the zenith", ABOVE_ZERO, .high = DBL_MAX},
         {"atmosphere.outer_scale_m", NUMBER, &o->turbulence.outer_scale_m, "",
          "may be inf", ABOVE_ZERO, .high = INFINITY},
-        {"sensor.model", CHOICE, &c->model, "geometric", .help = ""},
+        {"star.magnitude", NUMBER, &o->magnitude, "",
+         "for a diffractive sensor; none for no noise", -5, .high = 40},
+        {"star.band", CHOICE, &c->band, "U|B|V|R|I|J|H|K",
+         .help = "of that magnitude"},
+        {"star.throughput", NUMBER, &o->throughput, "",
+         "of air, optics and detector", 0, .high = 1},
+        {"star.photons", NUMBER, &c->photons, "",
+         "or electrons a frame in a full lenslet", 0, .high = 1e12},
+        {"sensor.model", CHOICE, &c->model, "geometric|diffractive",
+         .help = "or diffractive"},
         {"sensor.lenslets", WHOLE, &o->lenslets, "", "across the pupil", 1,
          .high = 1024},
         {"sensor.pixels_per_lenslet", WHOLE, &o->pixels_per_lenslet, "", "", 2,
@@ -64,12 +77,32 @@ ao_config *default_config(void)
          "of a valid lenslet", 0, .high = 1},
         {"sensor.wavelength_m", NUMBER, &o->sensor_wavelength_m, "", "", 1e-8,
          .high = 1e-2},
+        {"sensor.detector_pixels", WHOLE, &c->camera.pixels, "",
+         "across a lenslet; 0 for 10, or pixels_per_lenslet", 0, .high = 64},
+        {"sensor.sampling", NUMBER, &c->camera.sampling, "",
+         "detector pixels for each lambda/d", 0.1, .high = 32},
+        {"sensor.centre", CHOICE, &c->centre, "between|on",
+         .help = "four pixels, or on one"},
+        {"sensor.centroid", CHOICE, &c->centroid,
+         "gravity|thresholded|weighted", .help = "or thresholded, or weighted"},
+        {"sensor.threshold", NUMBER, &c->camera.threshold, "",
+         "of the brightest pixel", 0, .high = 0.99},
+        {"sensor.weight_fwhm", NUMBER, &c->camera.weight_fwhm, "",
+         "in detector pixels", 0.5, .high = 1e3},
+        {"sensor.read_noise", NUMBER, &c->camera.read_noise, "",
+         "electrons rms", 0, .high = 1e6},
+        {"sensor.background", NUMBER, &c->camera.background, "",
+         "electrons a pixel and frame", 0, .high = 1e9},
         {"mirror.coupling", NUMBER, &o->coupling, "",
          "between neighbouring actuators", 0.01, .high = 0.9},
         {"loop.rate_hz", NUMBER, &o->rate_hz, "", "", ABOVE_ZERO,
          .high = DBL_MAX},
         {"loop.gain", NUMBER, &o->gain, "", "", 0, .high = DBL_MAX},
         {"loop.delay_frames", NUMBER, &o->delay_frames, "", "", 1, .high = 100},
+        {"loop.leak", NUMBER, &o->leak, "", "of the commands, each frame", 0,
+         .high = 1},
+        {"loop.modes", WHOLE, &o->modes, "", "Karhunen-Loeve modes; 0 for all",
+         0, .high = 32000},
         {"loop.svd_cut", NUMBER, &o->svd_cut, "",
          "relative to the largest singular value", 0, .high = 1},
         {"loop.settle_frames", WHOLE, &o->settle_frames, "",
@@ -78,6 +111,12 @@ ao_config *default_config(void)
          .high = 1e12},
         {"science.wavelength_m", NUMBER, &o->science_wavelength_m, "", "", 1e-8,
          .high = 1e-2},
+        {"science.wavelengths_m", LIST, &c->wavelengths, "",
+         "a list, for more images", 1e-8, .high = 1e-2},
+        {"science.off_axis_arcsec", LIST, &c->off_axis, "",
+         "a list of directions", -2000, .high = 2000},
+        {"science.azimuth_deg", LIST, &c->azimuth, "",
+         "of all or each, from +x towards +y", -360, .high = 360},
         {"science.image_every", WHOLE, &o->image_every, "",
          "frames; 0 for no images", 0, .high = 1e12},
         {0}};
@@ -98,7 +137,7 @@ static bool is_empty_section(setting *const *tables, const parameter *p)
     return false;
 }
 
-void take_key(void *config, const parameter *p)
+static void take_key(void *config, const parameter *p)
 {
     ao_config *c = config;
     size_t k = 0;
@@ -124,6 +163,26 @@ void take_key(void *config, const parameter *p)
     setting *tables[] = {c->keys, c->layers[k].keys, NULL};
     if (is_empty_section(tables, p))
         return;
+    for (setting *s = c->keys; s->name; s++) {
+        size_t n = strlen(s->name);
+        if (s->kind != LIST || strncmp(p->key, s->name, n) != 0)
+            continue;
+        number_list *list = s->value;
+        if (!p->key[n] && (!p->text || !*p->text)) {
+            list->n = 0;
+            return;
+        }
+        if (p->text && strcmp(p->key + n, format(".%zu", list->n)) == 0) {
+            json_object *so_far = setting_json(s);
+            assign(s,
+                   format("%s%s%s",
+                          so_far ? json_object_get_string(so_far) : "",
+                          so_far ? "," : "", p->text),
+                   p->where);
+            json_object_put(so_far);
+            return;
+        }
+    }
     setting *s = find_setting(tables, p->key, p->where);
     bool unset = s->kind == TEXT
                      ? !*(const char **)s->value
@@ -140,7 +199,7 @@ void take_key(void *config, const parameter *p)
            p->where);
 }
 
-void settle_config(ao_config *c, job *j)
+static void settle_config(ao_config *c, job *j)
 {
     sw_ao_options *o = &c->o;
     o->pupil = !strcasecmp(c->pupil, "gmt")      ? SW_PUPIL_GMT
@@ -169,6 +228,34 @@ void settle_config(ao_config *c, job *j)
     }
     o->phasing = (sw_phasing)c->phasing;
     o->seed = j->seed;
+    if (!isnan(c->photons) && !isnan(o->magnitude))
+        die(WRONG_CALL, "give star.magnitude or star.photons, not both");
+    if (!c->model &&
+        (!isnan(c->photons) || !isnan(o->magnitude) ||
+         c->camera.read_noise + c->camera.background > 0 || c->centroid))
+        die(WRONG_CALL,
+            "a star, noise and centroids need sensor.model: diffractive");
+    if (c->azimuth.n > 1 && c->azimuth.n != c->off_axis.n)
+        die(WRONG_CALL,
+            "science.azimuth_deg has %zu values, for %zu directions",
+            c->azimuth.n, c->off_axis.n);
+    c->camera.photons = isnan(c->photons) ? INFINITY : c->photons;
+    c->camera.on_a_pixel = c->centre;
+    c->camera.centroid = (sw_centroid)c->centroid;
+    o->camera = c->model ? &c->camera : NULL;
+    o->band = (sw_band)c->band;
+    o->zenith = sw_from_degrees(c->zenith_deg);
+    for (size_t k = 0; k < c->off_axis.n; k++) {
+        sw_complex_f64 way =
+            sw_cis_f64(c->azimuth.n ? c->azimuth.x[k % c->azimuth.n] / 360 : 0);
+        c->directions[k] =
+            (sw_point){sw_from_arcsec(c->off_axis.x[k]) * way.re,
+                       sw_from_arcsec(c->off_axis.x[k]) * way.im};
+    }
+    o->direction_count = c->off_axis.n;
+    o->directions = c->directions;
+    o->wavelength_count = c->wavelengths.n;
+    o->wavelengths_m = c->wavelengths.x;
     record(j, c->keys);
     for (size_t k = 0; k < o->layer_count; k++) {
         const layer_config *l = &c->layers[k];
@@ -180,6 +267,21 @@ void settle_config(ao_config *c, job *j)
                 k);
         record(j, l->keys);
     }
+}
+
+ao_config *read_config(job *j, json_object *sets, const char *last)
+{
+    ao_config *c = default_config();
+    if (j->operand)
+        read_parameter_file(j->operand, take_key, c);
+    for (size_t k = 0; k < json_object_array_length(sets); k++)
+        read_assignment(
+            json_object_get_string(json_object_array_get_idx(sets, k)),
+            take_key, c);
+    if (last)
+        read_assignment(last, take_key, c);
+    settle_config(c, j);
+    return c;
 }
 
 void load_config(ao_config *c, job *j)
@@ -227,6 +329,8 @@ static void print_key(const char *indent, const setting *s)
     if (s->kind == NUMBER && strchr(text, 'e') && !strchr(text, '.'))
         text = format("%.*s.0%s", (int)strcspn(text, "e"), text,
                       strchr(text, 'e'));
+    if (value && s->kind == LIST)
+        text = format("[%s]", text);
     const char *line = format("%s%s%s: %s", indent, value ? "" : "# ",
                               strrchr(s->name, '.') + 1, text);
     puts(*s->help ? format("%-27s # %s", line, s->help) : line);

@@ -14,19 +14,21 @@ typedef struct {
 typedef struct {
     sw_ao_options o;
     const char *pupil;
-    int phasing, model;
+    int phasing, model, centre, centroid, band;
+    sw_camera camera;
+    double photons, zenith_deg;
+    number_list off_axis, azimuth, wavelengths;
+    sw_point directions[SW_MAX_DIRECTIONS];
     double diameter_m, obscuration, pixel_scale_m;
     size_t frames;
     sw_image image;
-    setting keys[24];
+    setting keys[42];
     layer_config layers[SW_MAX_LAYERS];
 } ao_config;
 
-ao_config *default_config(void);
-void take_key(void *config, const parameter *p);
-
-/* Refuses keys that do not go together, and gives the job the parameters. */
-void settle_config(ao_config *c, job *j);
+/* The file, then the assignments, then one more if it is not NULL. The job is
+ * given the parameters. */
+ao_config *read_config(job *j, json_object *sets, const char *last);
 
 /* Reads the files that are named, and completes c->o. */
 void load_config(ao_config *c, job *j);

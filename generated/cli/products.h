@@ -30,7 +30,7 @@ typedef struct {
 
 /* Both lists end with a null name. */
 typedef struct {
-    product_image images[8];
+    product_image images[24];
     const char *table;
     size_t rows;
     const product_column *columns;

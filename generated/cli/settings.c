@@ -103,6 +103,16 @@ void assign(setting *s, const char *text, const char *where)
             read_number(s, text + strcspn(text, ",") + 1, where, '\0');
     } else if (s->kind == CHOICE) {
         *(int *)s->value = read_choice(s, s->form, text, where);
+    } else if (s->kind == LIST) {
+        number_list *list = s->value;
+        text += *text == '[';
+        const double *x =
+            read_list(s->name, format("%.*s", (int)strcspn(text, "]"), text),
+                      s->low, s->high, &list->n);
+        if (list->n > sizeof list->x / sizeof *x)
+            die(WRONG_CALL, "%s%s has %zu values; the limit is 16", where,
+                s->name, list->n);
+        memcpy(list->x, x, list->n * sizeof *x);
     } else if (s->kind == TEXT) {
         *(const char **)s->value = format("%s", text);
     } else {
@@ -169,6 +179,13 @@ json_object *setting_json(const setting *s)
         for (int k = *(int *)s->value; k > 0; k--)
             word += strcspn(word, "|") + 1;
         return json_object_new_string_len(word, (int)strcspn(word, "|"));
+    case LIST:
+        word = "";
+        for (size_t k = 0; k < ((number_list *)s->value)->n; k++)
+            word = format(
+                "%s%s%s", word, k ? "," : "",
+                number_text(((number_list *)s->value)->x[k], (char[32]){0}));
+        return *word ? json_object_new_string(word) : NULL;
     case TEXT:
         word = *(const char **)s->value;
         return word ? json_object_new_string(as_utf8(word)) : NULL;

@@ -11,8 +11,14 @@ typedef enum {
     PAIR,   /* double[2], written A,B */
     CHOICE, /* int, the place of a word in form, which is written a|b|c */
     TEXT,   /* const char *; NULL stands for no value */
+    LIST,   /* number_list, written A,B,C */
     TEXTS   /* json_object *, an array that grows with each use */
 } setting_kind;
+
+typedef struct {
+    size_t n;
+    double x[16];
+} number_list;
 
 /* A table ends with a null name. */
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in reading order */

@@ -12,6 +12,11 @@ SW_API void sw_ao_destroy(sw_ao *ao);
 /* Measures the poke matrix and inverts it. The first run does so unasked. */
 SW_API sw_status sw_ao_calibrate(sw_ao *ao);
 
+/* Copies the reconstructor of another system on the same context, if it has one
+ * and nothing that it depends on differs. *taken says whether it did. */
+SW_API sw_status sw_ao_take_calibration(sw_ao *ao, const sw_ao *donor,
+                                        bool *taken);
+
 /* Goes back to time 0 with a flat mirror and no results; keeps the calibration.
  */
 SW_API sw_status sw_ao_reset(sw_ao *ao);
@@ -48,6 +53,13 @@ typedef struct {
     size_t image_side;  /* in pixels, with the axis on pixel image_side / 2 */
     double image_pixel; /* radians */
     double calibration_s, frames_per_s;
+    double off_axis_strehl[SW_MAX_DIRECTIONS],
+        off_axis_residual_rms_m[SW_MAX_DIRECTIONS];
+    double r0_m;          /* at the science wavelength and the zenith angle */
+    double photons;       /* for a full lenslet in a frame */
+    size_t detector_side; /* 0 for a geometric sensor */
+    double detector_pixel, centroid_gain;
+    double overflows; /* the fraction of all spots that left their field */
 } sw_ao_summary;
 
 SW_API sw_status sw_ao_summarize(sw_ao *ao, sw_ao_summary *summary);
@@ -58,9 +70,15 @@ typedef enum {
     SW_AO_IMAGE,    /* the long exposure; a perfect one peaks at 1 */
     SW_AO_UNCORRECTED_IMAGE, /* the same frames, without adaptive optics */
     SW_AO_COMMANDS,          /* for the next frame, one for each actuator */
-    SW_AO_SLOPES             /* of the last frame, two for each lenslet */
+    SW_AO_SLOPES,            /* of the last frame, two for each lenslet */
+    SW_AO_DETECTOR           /* of the last frame, detector_side each way */
 } sw_ao_array;
 
 /* Copies out one of the arrays, which must have exactly n elements. */
 SW_API sw_status sw_ao_read(sw_ao *ao, sw_ao_array which, size_t n,
                             float *array);
+
+/* The long exposure at wavelengths_m[which]. Its pixel goes as the wavelength.
+ */
+SW_API sw_status sw_ao_read_image(sw_ao *ao, size_t which, size_t n,
+                                  float *image);

@@ -38,5 +38,9 @@ SW_API sw_status sw_atmosphere_sample(sw_atmosphere *atmosphere, double start_s,
                                       double interval_s, size_t count,
                                       float *wavefronts);
 
+/* Looks this many radians off the axis from now on, up to 0.01 each way.
+ * Atmospheres with the same seed and layers are views of the same air. */
+SW_API sw_status sw_atmosphere_look(sw_atmosphere *atmosphere, sw_point angle);
+
 /* SW_OK if the grid is still on every layer's screen at this time. */
 SW_API sw_status sw_atmosphere_check(sw_atmosphere *atmosphere, double time_s);

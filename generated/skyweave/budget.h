@@ -6,8 +6,12 @@
 typedef struct {
     size_t size;
     double fitting_m, aliasing_m, lag_m;
-    double total_m; /* the three in quadrature */
+    double total_m; /* those three and the noise, in quadrature */
     double strehl;  /* from the total, by Marechal's approximation */
+    double noise_m;
+    double anisoplanatism_m[SW_MAX_DIRECTIONS];
+    double off_axis_total_m[SW_MAX_DIRECTIONS],
+        off_axis_strehl[SW_MAX_DIRECTIONS];
 } sw_budget;
 
 /* The analytic budget of a system; options may be NULL for the defaults. */

@@ -9,6 +9,14 @@ typedef struct {
     double outer_scale_m; /* may be INFINITY */
 } sw_turbulence;
 
+/* The Fried parameter at another wavelength, and away from the zenith. */
+SW_INLINE double sw_fried_parameter(double r0_m, double wavelength_m,
+                                    double zenith)
+{
+    return r0_m * pow(wavelength_m / SW_R0_WAVELENGTH_M, 1.2) *
+           pow(cos(zenith), 0.6);
+}
+
 /* The spectrum of the phase, in rad^2 m^2, at f cycles per metre. */
 SW_INLINE double sw_karman_spectrum(sw_turbulence t, double f)
 {

@@ -1,6 +1,7 @@
 /* Tangled from noweb/3-telescope/system.nw; edit that file. */
 #pragma once
 #include "skyweave/atmosphere.h"
+#include "skyweave/camera.h"
 
 typedef enum {
     SW_PUPIL_GMT,
@@ -13,6 +14,9 @@ typedef enum {
     SW_PHASING_NONE,
     SW_PHASING_IDEAL
 } sw_phasing;
+
+#define SW_MAX_DIRECTIONS 16
+#define SW_MAX_WAVELENGTHS 16
 
 typedef struct {
     size_t size;
@@ -34,12 +38,27 @@ typedef struct {
     double coupling;            /* between neighbouring actuators */
 
     double rate_hz, gain;
-    double delay_frames;  /* a whole number, 1 to 100 */
+    double delay_frames;  /* 1 to 100 */
     double svd_cut;       /* the reconstructor's cut, 0 to 1 */
     size_t settle_frames; /* left out of the averages and images */
 
     double science_wavelength_m;
     size_t image_every; /* nth frame goes into the images; 0 for no images */
+
+    const sw_camera *camera; /* NULL for a geometric sensor; its wavelength and
+                                seed are the system's */
+    double magnitude; /* of the star; NaN to go by the camera's photons */
+    sw_band band;
+    double throughput; /* from the top of the air to electrons */
+
+    double zenith; /* up to 1.4; r0 and the heights above are for the zenith */
+    double leak;   /* the fraction of the commands that is lost in each frame */
+    size_t modes;  /* Karhunen-Loeve modes to control; 0 for all that the cut
+                      leaves */
+
+    size_t direction_count, wavelength_count;
+    const sw_point *directions;  /* of science off the axis, in radians */
+    const double *wavelengths_m; /* for more images on the axis */
 } sw_ao_options;
 
 SW_INLINE sw_ao_options sw_ao_defaults(void)
@@ -50,7 +69,10 @@ SW_INLINE sw_ao_options sw_ao_defaults(void)
         {0.15, 25}, 1, 0, NULL,
         48, 10, 0.5, 6e-7, 0.3,
         1000, 0.4, 2, 0.03, 50,
-        1.65e-6, 10};
+        1.65e-6, 10,
+        NULL, NAN, SW_BAND_R, 0.5,
+        0, 0, 0,
+        0, 0, NULL, NULL};
     /* clang-format on */
     return o;
 }

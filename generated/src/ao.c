@@ -5,6 +5,7 @@
 #include "skyweave/gmt.h"
 #include "skyweave/inverse.h"
 #include "skyweave/masks.h"
+#include "skyweave/modes.h"
 #include "skyweave/resampling.h"
 #include "skyweave/shapes.h"
 #include "skyweave/statistics.h"
@@ -55,8 +56,12 @@ static void make_optics(sw_call *call, sw_ao *ao)
                 "no lenslet is lit to min_lit_fraction, %g; lower it, or use "
                 "more lenslets or a more open pupil",
                 o->min_lit_fraction);
-    SW_TRY(call, sw_sensor_create(ctx, s->array, s->pitch_m, ao->pupil,
-                                  lenslets, &ao->sensor));
+    SW_TRY(call, o->camera
+                     ? sw_sensor_create_diffractive(ctx, s->array, s->pitch_m,
+                                                    ao->pupil, lenslets,
+                                                    o->camera, &ao->sensor)
+                     : sw_sensor_create(ctx, s->array, s->pitch_m, ao->pupil,
+                                        lenslets, &ao->sensor));
     SW_TRY(call, sw_mirror_create(ctx, s->array, actuators, o->coupling,
                                   &ao->mirror));
     SW_TRY(call,
@@ -71,6 +76,19 @@ static void make_optics(sw_call *call, sw_ao *ao)
                sw_imager_create(ctx, s->grid, ao->pupil,
                                 o->science_wavelength_m, &ao->uncorrected));
     }
+    for (size_t k = 0; k < o->wavelength_count && sw_ok(call); k++)
+        SW_TRY(call, sw_imager_create(ctx, s->grid, ao->pupil,
+                                      o->wavelengths_m[k], &ao->imagers[k]));
+    for (size_t k = 0; k < o->direction_count && sw_ok(call); k++) {
+        SW_TRY(call,
+               sw_atmosphere_create(ctx, s->grid, o->turbulence, o->seed,
+                                    o->layer_count, o->layers, &ao->views[k]));
+        SW_TRY(call, sw_atmosphere_look(ao->views[k], o->directions[k]));
+    }
+    ao->summary.r0_m =
+        sw_fried_parameter(o->turbulence.r0_m, o->science_wavelength_m, 0);
+    ao->summary.photons = o->camera ? o->camera->photons : INFINITY;
+    ao->summary.detector_side = o->camera ? o->lenslets * o->camera->pixels : 0;
     ao->summary.actuators = sw_mirror_actuators(ao->mirror);
     ao->summary.segments = sw_meter_segments(ao->meter);
     ao->summary.image_side = sw_imager_side(ao->corrected);
@@ -95,8 +113,12 @@ static void make_buffers(sw_call *call, sw_ao *ao)
         SW_KEEP(call, ao, float, (ao->batch + ao->delay) * s->segments, NULL);
     ao->before = SW_KEEP(call, ao, sw_segment, ao->batch * s->segments, NULL);
     ao->after = SW_KEEP(call, ao, sw_segment, ao->batch * s->segments, NULL);
-    ao->records =
-        SW_KEEP(call, ao, double, (size_t)SW_COLUMNS *SW_MOST_RECORDS, NULL);
+    size_t views = ao->system.o.direction_count;
+    ao->records = SW_KEEP(call, ao, double,
+                          (1 + views) * SW_COLUMNS * SW_MOST_RECORDS, NULL);
+    ao->aside =
+        SW_KEEP(call, ao, float, views ? ao->batch * ao->pixels : 0, NULL);
+    ao->previous = SW_KEEP(call, ao, float, s->actuators + s->segments, NULL);
 }
 
 static void read_residual(sw_call *call, sw_ao *ao, float *residual)
@@ -139,6 +161,10 @@ void sw_ao_destroy(sw_ao *ao)
     if (!ao)
         return;
     sw_forget(ao->ctx, ao->recording);
+    for (size_t k = 0; k < SW_MAX_WAVELENGTHS; k++)
+        sw_imager_destroy(ao->imagers[k]);
+    for (size_t k = 0; k < SW_MAX_DIRECTIONS; k++)
+        sw_atmosphere_destroy(ao->views[k]);
     sw_imager_destroy(ao->corrected);
     sw_imager_destroy(ao->uncorrected);
     sw_meter_destroy(ao->meter);
@@ -163,9 +189,27 @@ sw_status sw_ao_calibrate(sw_ao *ao)
         ao->reconstructor = SW_KEEP(&call, ao, float, actuators *slopes, NULL);
     float *pokes = SW_SCRATCH(&call, float, slopes *actuators);
     SW_TRY(&call, sw_poke_matrix(ao->sensor, ao->mirror, pokes));
-    SW_TRY(&call, sw_pseudo_inverse_f32(ao->ctx, slopes, actuators, pokes,
-                                        ao->system.o.svd_cut, ao->reconstructor,
-                                        &ao->summary.modes));
+    const sw_ao_options *o = &ao->system.o;
+    if (o->modes) {
+        size_t m = sw_min_size(o->modes, actuators);
+        float *b = SW_SCRATCH(&call, float, m *actuators),
+              *seen = SW_SCRATCH(&call, float, slopes *m),
+              *inverse = SW_SCRATCH(&call, float, m *slopes);
+        SW_TRY(&call,
+               sw_mirror_modes(ao->mirror, ao->system.pitch_m,
+                               o->turbulence.outer_scale_m, o->modes, b));
+        SW_TRY(&call, sw_matmul_f32(ao->ctx, 'n', 't', slopes, m, actuators, 1,
+                                    pokes, b, 0, seen));
+        SW_TRY(&call,
+               sw_pseudo_inverse_f32(ao->ctx, slopes, m, seen, o->svd_cut,
+                                     inverse, &ao->summary.modes));
+        SW_TRY(&call, sw_matmul_f32(ao->ctx, 't', 'n', actuators, slopes, m, 1,
+                                    b, inverse, 0, ao->reconstructor));
+    } else {
+        SW_TRY(&call, sw_pseudo_inverse_f32(ao->ctx, slopes, actuators, pokes,
+                                            o->svd_cut, ao->reconstructor,
+                                            &ao->summary.modes));
+    }
     SW_TRY(&call, sw_synchronize(ao->ctx));
     ao->calibrated |= sw_ok(&call);
     sw_progress(&call, "calibration", 1);
@@ -173,6 +217,52 @@ sw_status sw_ao_calibrate(sw_ao *ao)
     sw_memory_trim(ao->ctx);
     ao->summary.calibration_s = omp_get_wtime() - start;
     return call.status;
+}
+
+static bool calibrate_alike(const sw_ao_options *a, const sw_ao_options *b)
+{
+    const sw_camera *c = a->camera, *d = b->camera;
+    bool cameras = !c || !d ? c == d
+                            : c->wavelength_m == d->wavelength_m &&
+                                  c->pixels == d->pixels &&
+                                  c->sampling == d->sampling &&
+                                  c->on_a_pixel == d->on_a_pixel &&
+                                  c->centroid == d->centroid &&
+                                  c->threshold == d->threshold &&
+                                  c->weight_fwhm == d->weight_fwhm;
+    return cameras && a->lenslets == b->lenslets &&
+           a->pixels_per_lenslet == b->pixels_per_lenslet &&
+           a->min_lit_fraction == b->min_lit_fraction &&
+           a->coupling == b->coupling && a->svd_cut == b->svd_cut &&
+           a->modes == b->modes &&
+           (!a->modes ||
+            a->turbulence.outer_scale_m == b->turbulence.outer_scale_m);
+}
+
+sw_status sw_ao_take_calibration(sw_ao *ao, const sw_ao *donor, bool *taken)
+{
+    if (!ao || !donor || !taken)
+        return SW_EINVAL;
+    sw_call call = sw_begin(ao->ctx);
+    *taken = donor != ao && donor->ctx == ao->ctx && donor->calibrated &&
+             donor->system.pitch_m == ao->system.pitch_m &&
+             calibrate_alike(&ao->system.o, &donor->system.o);
+    if (*taken) {
+        const void *ours = SW_ON_HOST(&call, ao->pupil, ao->pixels),
+                   *theirs = SW_ON_HOST(&call, donor->pupil, ao->pixels);
+        *taken = sw_ok(&call) &&
+                 memcmp(ours, theirs, ao->pixels * sizeof(float)) == 0;
+    }
+    if (*taken) {
+        size_t n = 2 * ao->summary.lenslets * ao->summary.actuators;
+        if (!ao->reconstructor)
+            ao->reconstructor = SW_KEEP(&call, ao, float, n, NULL);
+        SW_TRY(&call, sw_copy(ao->ctx, n * sizeof(float), donor->reconstructor,
+                              ao->reconstructor));
+        ao->summary.modes = donor->summary.modes;
+        ao->calibrated |= *taken = sw_ok(&call);
+    }
+    return sw_end(&call);
 }
 
 sw_status sw_ao_reset(sw_ao *ao)
@@ -189,6 +279,12 @@ sw_status sw_ao_reset(sw_ao *ao)
         SW_TRY(&call, sw_imager_reset(ao->corrected));
         SW_TRY(&call, sw_imager_reset(ao->uncorrected));
     }
+    for (size_t k = 0; k < ao->system.o.wavelength_count; k++)
+        SW_TRY(&call, sw_imager_reset(ao->imagers[k]));
+    SW_TRY(&call,
+           sw_fill_f32(ao->ctx, s->actuators + s->segments, 0, ao->previous));
+    SW_TRY(&call, sw_camera_reset(ao->sensor));
+    ao->warned = false;
     s->frames = s->averaged_frames = s->imaged_frames = 0;
     memset(ao->sums, 0, sizeof ao->sums);
     ao->worst_turbulence_m = ao->running_s = 0;
@@ -207,6 +303,18 @@ sw_status sw_ao_summarize(sw_ao *ao, sw_ao_summary *summary)
     s.segment_piston_rms_m = sqrt(ao->sums[SW_PISTON] / n);
     s.turbulence_rms_m = sqrt(ao->sums[SW_TURBULENCE] / n);
     s.frames_per_s = s.frames ? (double)s.frames / ao->running_s : NAN;
+    for (size_t k = 0; k < ao->system.o.direction_count; k++) {
+        const double *sums = ao->sums + (k + 1) * SW_COLUMNS;
+        s.off_axis_strehl[k] = sums[SW_STREHL] / n;
+        s.off_axis_residual_rms_m[k] = sqrt(sums[SW_RESIDUAL] / n);
+    }
+    sw_camera_summary camera = {.size = sizeof camera};
+    if (s.detector_side)
+        SW_TRY(&call, sw_camera_summarize(ao->sensor, &camera));
+    s.detector_pixel = camera.pixel;
+    s.centroid_gain = camera.gain;
+    s.overflows =
+        camera.spots ? (double)camera.overflows / (double)camera.spots : 0;
     SW_RESULTS(&call, summary, s);
     return sw_end(&call);
 }
@@ -218,10 +326,16 @@ sw_status sw_ao_read(sw_ao *ao, sw_ao_array which, size_t n, float *array)
     sw_call call = sw_begin(ao->ctx);
     const sw_ao_summary *s = &ao->summary;
     size_t image = s->image_side * s->image_side;
-    const size_t sizes[] = {ao->pixels, ao->pixels,   image,
-                            image,      s->actuators, 2 * s->lenslets};
-    SW_WITHIN(&call, which, SW_AO_PUPIL, SW_AO_SLOPES);
-    if ((which == SW_AO_RESIDUAL || which == SW_AO_SLOPES) && !s->frames)
+    const size_t sizes[] = {ao->pixels,
+                            ao->pixels,
+                            image,
+                            image,
+                            s->actuators,
+                            2 * s->lenslets,
+                            s->detector_side * s->detector_side};
+    SW_WITHIN(&call, which, SW_AO_PUPIL,
+              s->detector_side ? SW_AO_DETECTOR : SW_AO_SLOPES);
+    if ((which == SW_AO_RESIDUAL || which >= SW_AO_SLOPES) && !s->frames)
         sw_fail(&call, SW_EINVAL, "no frame has been run");
     if ((which == SW_AO_IMAGE || which == SW_AO_UNCORRECTED_IMAGE) &&
         !s->imaged_frames)
@@ -234,6 +348,8 @@ sw_status sw_ao_read(sw_ao *ao, sw_ao_array which, size_t n, float *array)
         SW_TRY(&call, sw_imager_read(which == SW_AO_IMAGE ? ao->corrected
                                                           : ao->uncorrected,
                                      array));
+    else if (which == SW_AO_DETECTOR)
+        SW_TRY(&call, sw_camera_read(ao->sensor, array));
     else if (which == SW_AO_RESIDUAL)
         read_residual(&call, ao, array);
     else if (which == SW_AO_SLOPES)
@@ -243,5 +359,17 @@ sw_status sw_ao_read(sw_ao *ao, sw_ao_array which, size_t n, float *array)
         SW_TRY(&call,
                sw_copy(ao->ctx, n * sizeof *array,
                        which == SW_AO_PUPIL ? ao->pupil : ao->commands, array));
+    return sw_end(&call);
+}
+
+sw_status sw_ao_read_image(sw_ao *ao, size_t which, size_t n, float *image)
+{
+    if (!ao)
+        return SW_EINVAL;
+    sw_call call = sw_begin(ao->ctx);
+    size_t side = ao->summary.image_side;
+    SW_WITHIN(&call, which, 0, (double)ao->system.o.wavelength_count - 1);
+    SW_WITHIN(&call, n, side * side, side * side);
+    SW_TRY(&call, sw_imager_read(ao->imagers[which], image));
     return sw_end(&call);
 }

@@ -29,17 +29,22 @@ struct sw_ao {
     sw_sensor *sensor;
     sw_mirror *mirror;
     sw_meter *meter;
-    sw_imager *corrected, *uncorrected;
+    sw_imager *corrected, *uncorrected, *imagers[SW_MAX_WAVELENGTHS];
+    sw_atmosphere *views[SW_MAX_DIRECTIONS];
     float *reconstructor;
 
     size_t pixels, delay, group, batch;
     float *wavefronts, *slopes, *errors, *commands, *pistons;
+    float *aside;    /* the wavefronts of one direction */
+    float *previous; /* the last error of each actuator, and then of each
+                        segment */
     sw_segment *before, *after;
     double *records;
     void *recording;
 
     size_t last;           /* the latest frame's place in its batch */
     sw_ao_summary summary; /* all but the averages */
-    double sums[SW_COLUMNS], worst_turbulence_m, running_s;
-    bool calibrated;
+    double sums[SW_COLUMNS * (1 + SW_MAX_DIRECTIONS)], worst_turbulence_m,
+        running_s;
+    bool calibrated, warned;
 };

@@ -6,6 +6,7 @@ typedef struct {
     double speed; /* of the window over the screen, in pixels a second */
     int margin;
     int64_t first; /* the tile's first pixel, on the screen */
+    double shift;  /* for a star off the axis, in pixels */
 } axis;
 
 typedef struct {
@@ -55,7 +56,7 @@ void sw_read_layers(sw_call *call, size_t count, const sw_layer *layers,
         sw_layer o = sw_layer_defaults();
         SW_OPTIONS(call, layer, o);
         SW_WITHIN(call, o.fraction, 0, 1);
-        SW_WITHIN(call, o.height_m, -1e3, 1e5);
+        SW_WITHIN(call, o.height_m, -1e4, 1e6);
         SW_WITHIN(call, o.wind_m_s, 0, 1e4);
         SW_FINITE(call, o.direction);
         if (o.screen)
@@ -72,7 +73,7 @@ void sw_read_layers(sw_call *call, size_t count, const sw_layer *layers,
 static axis make_axis(double wind_m_s, double cosine, double step_m, size_t n)
 {
     double speed = fabs(cosine) < 1e-12 ? 0 : -wind_m_s * cosine / step_m;
-    return (axis){speed, speed != 0 ? 2 * (int)(n / 2 + 8) : 0, 0};
+    return (axis){speed, speed != 0 ? 2 * (int)(n / 2 + 8) : 0, 0, 0};
 }
 
 sw_status sw_atmosphere_create(sw_context *ctx, sw_grid grid,
@@ -147,7 +148,8 @@ sw_status sw_atmosphere_check(sw_atmosphere *atmosphere, double time_s)
     for (size_t k = 0; k < atmosphere->count; k++) {
         const layer_state *l = &atmosphere->layers[k];
         sw_grid s = l->given.screen_grid;
-        double x = slack(l, s.nx, grid.nx), y = slack(l, s.ny, grid.ny);
+        double x = slack(l, s.nx, grid.nx) - fabs(l->x.shift),
+               y = slack(l, s.ny, grid.ny) - fabs(l->y.shift);
         if (x < 0 || y < 0)
             sw_fail(
                 &call, SW_EINVAL,
@@ -168,9 +170,10 @@ sw_status sw_atmosphere_check(sw_atmosphere *atmosphere, double time_s)
 
 static int64_t locate(axis a, double time_s, int *offset, float *weights)
 {
-    double position = a.speed * time_s, whole = floor(position);
-    int64_t start =
-        a.margin ? llrint(whole / a.margin) * a.margin - a.margin / 2 : 0;
+    double position = a.speed * time_s + a.shift, whole = floor(position);
+    int64_t start = a.margin
+                        ? llrint(whole / a.margin) * a.margin - a.margin / 2
+                        : (int64_t)whole;
     *offset = (int)((int64_t)whole - start);
     sw_drift_weights(position - whole, weights);
     return start - 3;
@@ -225,6 +228,21 @@ sw_status sw_atmosphere_sample(sw_atmosphere *atmosphere, double start_s,
     for (size_t k = 0; k < atmosphere->count; k++)
         sample_layer(&call, atmosphere, &atmosphere->layers[k], start_s,
                      interval_s, count, wavefronts);
+    return sw_end(&call);
+}
+
+sw_status sw_atmosphere_look(sw_atmosphere *atmosphere, sw_point angle)
+{
+    if (!atmosphere)
+        return SW_EINVAL;
+    sw_call call = sw_begin(atmosphere->ctx);
+    SW_WITHIN(&call, angle.x, -0.01, 0.01);
+    SW_WITHIN(&call, angle.y, -0.01, 0.01);
+    for (layer_state *l = atmosphere->layers;
+         l < atmosphere->layers + atmosphere->count && sw_ok(&call); l++) {
+        l->x.shift = l->given.height_m * angle.x / atmosphere->grid.step_m;
+        l->y.shift = l->given.height_m * angle.y / atmosphere->grid.step_m;
+    }
     return sw_end(&call);
 }
 

@@ -9,31 +9,58 @@ enum {
 
 typedef struct {
     sw_turbulence air;
-    double pitch_m, gain, delay, fraction;
+    double pitch_m, gain, delay, leak, fraction;
+    double area_m2,
+        highest; /* the square of the highest frequency that is controlled */
+    double coupling, cut;
     sw_point travel_m; /* of the wind in one frame */
-    double *lag, *aliasing;
-} integrands_args;
+    sw_point shift_m;  /* of the layer, off the axis */
+    double *lag, *aliasing, *unfitted, *noise, *apart, *together;
+} integrands_args, noise_integrand_args, field_integrands_args;
+
+/* N, at so many turns a frame. */
+SW_HOT sw_complex_f64 response(const integrands_args *a, double turns)
+{
+    double part = a->delay - floor(a->delay), half = sin(SW_PI * turns);
+    sw_complex_f64 z = sw_cis_f64(-turns),
+                   mix = {a->gain * (1 - part + part * z.re),
+                          a->gain * part * z.im};
+    sw_complex_f64 top =
+        sw_complex_times(sw_cis_f64(-turns * floor(a->delay)), mix);
+    double re = 2 * half * half + a->leak * z.re + top.re,
+           im = top.im - (1 - a->leak) * z.im,
+           size = re * re + im * im + 1e-300;
+    sw_complex_f64 over = {re / size, -im / size};
+    return sw_complex_times(top, over);
+}
 
 SW_HOT double passed(const integrands_args *a, double fx, double fy,
                      bool true_error)
 {
-    if (a->gain == 0)
-        return true_error;
-    double omega = 2 * SW_PI * (fx * a->travel_m.x + fy * a->travel_m.y);
-    double half = sin(omega / 2);
-    double re = 2 * half * half + a->gain * cos(omega * a->delay);
-    double im = sin(omega) - a->gain * sin(omega * a->delay);
-    return (true_error ? 4 * half * half : a->gain * a->gain) /
-           (re * re + im * im);
+    sw_complex_f64 n = response(a, fx * a->travel_m.x + fy * a->travel_m.y);
+    return (n.re - true_error) * (n.re - true_error) + n.im * n.im;
+}
+
+/* A cell's frequency, and its area. */
+SW_HOT double cell_at(const integrands_args *a, int x, int y, double *fx,
+                      double *fy)
+{
+    double du = 2.0 / CELLS, u = (x + 0.5) * du - 1, v = (y + 0.5) * du,
+           edge = 0.5 / a->pitch_m;
+    *fx = edge * u * u * u;
+    *fy = edge * v * v * v;
+    return 2 * (3 * edge * u * u * du) * (3 * edge * v * v * du);
 }
 
 SW_PIXELS(integrands)
 {
-    double du = 2.0 / CELLS, u = (x + 0.5) * du - 1, v = (y + 0.5) * du;
-    double edge = 0.5 / a->pitch_m, fx = edge * u * u * u,
-           fy = edge * v * v * v;
-    double area = 2 * (3 * edge * u * u * du) * (3 * edge * v * v * du),
-           f2 = fx * fx + fy * fy;
+    double fx, fy, area = a->fraction * cell_at(a, x, y, &fx, &fy),
+                   f2 = fx * fx + fy * fy;
+    double variance = area * sw_karman_spectrum(a->air, sqrt(f2));
+    if (f2 > a->highest) {
+        a->unfitted[y * CELLS + x] += variance;
+        return;
+    }
     double aliased = 0;
     for (int m = -ALIASES; m <= ALIASES; m++)
         for (int n = -ALIASES; n <= ALIASES; n++) {
@@ -43,7 +70,60 @@ SW_PIXELS(integrands)
                 aliased += ratio * ratio * passed(a, gx, gy, false) *
                            sw_karman_spectrum(a->air, sqrt(gx * gx + gy * gy));
         }
-    a->aliasing[y * CELLS + x] += a->fraction * area * aliased;
-    a->lag[y * CELLS + x] += a->fraction * area * passed(a, fx, fy, true) *
-                             sw_karman_spectrum(a->air, sqrt(f2));
+    a->aliasing[y * CELLS + x] += area * aliased;
+    a->lag[y * CELLS + x] += variance * passed(a, fx, fy, true);
+}
+
+SW_HOT double not_piston(const integrands_args *a, double f2)
+{
+    double x = 2 * sqrt(SW_PI * f2 * a->area_m2), piston = 2 * j1(x) / x;
+    return f2 > a->highest ? 0 : 1 - piston * piston;
+}
+
+/* The square of the slopes that a wave of commands gives, and of its shape. */
+SW_HOT double slopes_of_wave(const integrands_args *a, double fx, double fy,
+                             double *shape)
+{
+    double x = 0, y = 0;
+    *shape = 0;
+    for (int m = -1; m <= 1; m++)
+        for (int n = -1; n <= 1; n++) {
+            double u = SW_PI * (fx * a->pitch_m + m),
+                   v = SW_PI * (fy * a->pitch_m + n),
+                   size = exp((u * u + v * v) / log(a->coupling));
+            double both = ((m + n) % 2 ? -2 : 2) * size * sin(u) * sin(v);
+            x += both / v;
+            y += both / u;
+            *shape += size * size;
+        }
+    return x * x + y * y;
+}
+
+SW_PIXELS(noise_integrand)
+{
+    double fx, fy,
+        area = cell_at(a, x, y, &fx, &fy), shape,
+        f = fmin(sqrt(-log(a->coupling) / 2), 1.0) / (SW_PI * a->pitch_m);
+    double most = slopes_of_wave(a, f, 1e-6 * f, &shape),
+           slopes = slopes_of_wave(a, fx, fy, &shape);
+    sw_complex_f64 n = response(a, (y * CELLS + x + 0.5) / (CELLS * CELLS));
+    a->noise[y * CELLS + x] = slopes > a->cut * a->cut * most
+                                  ? area * not_piston(a, fx * fx + fy * fy) *
+                                        pow(a->pitch_m, 4.0) * shape / slopes
+                                  : 0;
+    a->apart[y * CELLS + x] = (n.re * n.re + n.im * n.im) * 2 / (CELLS * CELLS);
+}
+
+SW_PIXELS(field_integrands)
+{
+    double fx, fy, area = a->fraction * cell_at(a, x, y, &fx, &fy),
+                   f2 = fx * fx + fy * fy;
+    double variance =
+               area * sw_karman_spectrum(a->air, sqrt(f2)) * not_piston(a, f2),
+           turns = fx * a->shift_m.x + fy * a->shift_m.y;
+    sw_complex_f64 n = response(a, fx * a->travel_m.x + fy * a->travel_m.y);
+    double fall = 2 * sin(SW_PI * turns) * sin(SW_PI * turns);
+    a->apart[y * CELLS + x] += variance * 2 * fall;
+    a->together[y * CELLS + x] +=
+        variance * 2 * (n.re * fall + n.im * sin(2 * SW_PI * turns));
 }

@@ -1,5 +1,6 @@
 /* Tangled from noweb/3-telescope/calibration.nw; edit that file. */
 #include "src/calibration.cu"
+#include "src/camera.h"
 
 sw_status sw_poke_matrix(sw_sensor *sensor, sw_mirror *mirror, float *matrix)
 {
@@ -21,14 +22,31 @@ sw_status sw_poke_matrix(sw_sensor *sensor, sw_mirror *mirror, float *matrix)
                            SW_SCRATCH(&call, float, PATTERNS *slopes),
                            SW_OUT(&call, matrix, slopes * mirror->valid)};
     SW_RUN(&call, set_patterns, mirror->valid, PATTERNS, &a);
+    float stroke =
+              sensor->camera ? (float)(sensor->camera->o.wavelength_m / 30) : 1,
+          *pulled = SW_SCRATCH(&call, float, SPACING *slopes);
     size_t pixels = SPACING * side * side;
     float *shapes = SW_SCRATCH(&call, float, pixels);
     for (size_t k = 0; k < PATTERNS && sw_ok(&call); k += SPACING) {
-        SW_TRY(&call, sw_fill_f32(call.ctx, pixels, 0, shapes));
-        SW_TRY(&call, sw_mirror_add(mirror, 1, SPACING,
-                                    a.commands + k * mirror->valid, shapes));
-        SW_TRY(&call, sw_sensor_measure(sensor, SPACING, shapes,
-                                        a.slopes + k * slopes));
+        float *found = a.slopes + k * slopes;
+        for (int pull = 0; pull < (sensor->camera ? 2 : 1); pull++) {
+            SW_TRY(&call, sw_fill_f32(call.ctx, pixels, 0, shapes));
+            SW_TRY(&call,
+                   sw_mirror_add(mirror, pull ? -stroke : stroke, SPACING,
+                                 a.commands + k * mirror->valid, shapes));
+            if (sensor->camera)
+                sw_shoot(&call, sensor, SW_SHOOT_QUIET, SPACING, shapes,
+                         pull ? pulled : found);
+            else
+                SW_TRY(&call,
+                       sw_sensor_measure(sensor, SPACING, shapes, found));
+        }
+        if (sensor->camera) {
+            SW_TRY(&call,
+                   sw_axpy_f32(call.ctx, SPACING * slopes, -1, pulled, found));
+            SW_TRY(&call, sw_scale_f32(call.ctx, SPACING * slopes,
+                                       0.5f / stroke, found));
+        }
     }
     SW_RUN(&call, sort_responses, mirror->valid, sensor->valid, &a);
     return sw_end(&call);

@@ -125,13 +125,14 @@ sw_figure sw_figure_make(sw_call *call, const void *plan,
     }
     if (gaps && sw_ok(call))
         fill_gaps(call, grid, figure.radius, nodes);
+    double *f = (double *)nodes;
     for (size_t j = 0; sw_ok(call) && j < grid.ny; j++)
-        find_slopes(grid.nx, 4, &nodes[j * grid.nx].f, &nodes[j * grid.nx].fx,
+        find_slopes(grid.nx, 4, f + 4 * j * grid.nx, f + 4 * j * grid.nx + 1,
                     upper);
-    for (size_t i = 0; sw_ok(call) && i < grid.nx; i++) {
-        find_slopes(grid.ny, 4 * grid.nx, &nodes[i].f, &nodes[i].fy, upper);
-        find_slopes(grid.ny, 4 * grid.nx, &nodes[i].fx, &nodes[i].fxy, upper);
-    }
+    for (size_t i = 0; sw_ok(call) && i < 2 * grid.nx;
+         i++) /* fy from f, and fxy from fx */
+        find_slopes(grid.ny, 4 * grid.nx, f + i / 2 * 4 + i % 2,
+                    f + i / 2 * 4 + i % 2 + 2, upper);
     figure.nodes = SW_KEEP(call, plan, sw_node, n, nodes);
     return figure;
 }

@@ -51,17 +51,6 @@ SW_INLINE bool sw_on_mirror(const sw_optics *o, sw_point at)
     return at.x * at.x + at.y * at.y <= o->radius * o->radius * (1 + 1e-15);
 }
 
-/* Photons are counted in integers, so the order in which they land is no
- * matter. */
-SW_HOT void sw_count(uint64_t *counter, uint64_t n)
-{
-#ifdef __CUDACC__
-    atomicAdd((unsigned long long *)counter, (unsigned long long)n);
-#else
-    __atomic_fetch_add(counter, n, __ATOMIC_RELAXED);
-#endif
-}
-
 struct sw_hartmann {
     sw_context *ctx;
     sw_optics optics;

@@ -198,6 +198,15 @@ SW_HOT void sw_raise(int *flag)
 #endif
 }
 
+SW_HOT void sw_count(uint64_t *counter, uint64_t n)
+{
+#ifdef __CUDACC__
+    atomicAdd((unsigned long long *)counter, (unsigned long long)n);
+#else
+    __atomic_fetch_add(counter, n, __ATOMIC_RELAXED);
+#endif
+}
+
 #define SW_EACH(j, n) for (size_t j = SW_LANE; j < (n); j += SW_LANES)
 
 #ifdef __CUDACC__

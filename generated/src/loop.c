@@ -2,13 +2,23 @@
 #include "src/loop.cu"
 #include <omp.h>
 
+static integrate_args controller(const sw_ao *ao, size_t width, float *previous)
+{
+    const sw_ao_options *o = &ao->system.o;
+    return (integrate_args){width,
+                            ao->delay,
+                            0,
+                            (float)o->gain,
+                            (float)(1 - o->leak),
+                            (float)(o->delay_frames - (double)ao->delay),
+                            .previous = previous};
+}
+
 static void correct(sw_call *call, sw_ao *ao, size_t frames)
 {
     const sw_ao_summary *s = &ao->summary;
-    integrate_args a = {.width = s->actuators,
-                        .delay = ao->delay,
-                        .gain = (float)ao->system.o.gain,
-                        .errors = ao->errors};
+    integrate_args a = controller(ao, s->actuators, ao->previous);
+    a.errors = ao->errors;
     for (size_t k = 0; k < frames; k += ao->group) {
         float *residuals = ao->wavefronts + k * ao->pixels;
         a.frames = sw_min_size(ao->group, frames - k);
@@ -36,16 +46,13 @@ static void process(sw_call *call, sw_ao *ao, size_t frames)
     SW_TRY(call,
            sw_meter_measure(ao->meter, 0, frames, ao->wavefronts, ao->before));
     correct(call, ao, frames);
-    carry_args commands = {.width = ao->summary.actuators,
-                           .delay = ao->delay,
-                           .frames = frames,
-                           .history = ao->commands};
-    SW_RUN(call, carry, commands.width, &commands);
     SW_TRY(call, sw_meter_measure(ao->meter, o->science_wavelength_m, frames,
                                   ao->wavefronts, ao->after));
-    phase_args pistons = {
-        ao->summary.segments, ao->delay, frames,   (float)o->gain,
-        ao->pistons,          NULL,      ao->after};
+    phase_args pistons = controller(ao, ao->summary.segments,
+                                    ao->previous + ao->summary.actuators);
+    pistons.frames = frames;
+    pistons.history = ao->pistons;
+    pistons.segments = ao->after;
     if (is_phased(ao))
         SW_RUN(call, phase, pistons.width, &pistons);
 }
@@ -83,6 +90,20 @@ static void run_batch(sw_call *call, sw_ao *ao, size_t first, size_t frames,
                      ao->before, ao->after, ao->pistons,
                      records};
     SW_RUN(call, record, frames, &a);
+    for (size_t k = 0; k < o->direction_count; k++) {
+        SW_TRY(call,
+               sw_atmosphere_sample(ao->views[k], (double)first / o->rate_hz,
+                                    1 / o->rate_hz, frames, ao->aside));
+        SW_TRY(call,
+               sw_mirror_add(ao->mirror, -1, frames, ao->commands, ao->aside));
+        SW_TRY(call, sw_meter_measure(ao->meter, o->science_wavelength_m,
+                                      frames, ao->aside, ao->after));
+        a.records += SW_COLUMNS * stride;
+        SW_RUN(call, record, frames, &a);
+    }
+    carry_args commands = {ao->summary.actuators, ao->delay, frames,
+                           .history = ao->commands};
+    SW_RUN(call, carry, commands.width, &commands);
     for (size_t k = 0; k < frames; k++) {
         float *residual = ao->wavefronts + k * ao->pixels;
         bool imaged = is_imaged(ao, first + k);
@@ -90,8 +111,9 @@ static void run_batch(sw_call *call, sw_ao *ao, size_t first, size_t frames,
             SW_TRY(call, sw_pistons_add(ao->ctx, ao->system.grid, ao->labels,
                                         segments, -1,
                                         ao->pistons + k * segments, residual));
-        if (imaged)
-            SW_TRY(call, sw_imager_add(ao->corrected, residual));
+        for (size_t m = 0; imaged && m <= o->wavelength_count; m++)
+            SW_TRY(call, sw_imager_add(m ? ao->imagers[m - 1] : ao->corrected,
+                                       residual));
     }
     carry_args pistons = {.width = segments,
                           .delay = ao->delay,
@@ -108,7 +130,8 @@ static void tally(sw_call *call, sw_ao *ao, const double *record, size_t stride)
     double residual = record[SW_RESIDUAL * stride];
     ao->worst_turbulence_m =
         fmax(ao->worst_turbulence_m, record[SW_TURBULENCE * stride]);
-    if (!(residual <= 10 * ao->worst_turbulence_m + 1e-9))
+    if (!(residual <=
+          (isinf(s->photons) ? 10 * ao->worst_turbulence_m + 1e-9 : 1)))
         sw_fail(
             call, SW_EDIVERGED,
             "the loop diverged: at frame %zu it leaves %.4g nm of turbulence "
@@ -118,8 +141,9 @@ static void tally(sw_call *call, sw_ao *ao, const double *record, size_t stride)
     if (s->frames++ < ao->system.o.settle_frames)
         return;
     s->averaged_frames++;
-    for (size_t c = 0; c < SW_COLUMNS; c++)
-        ao->sums[c] += c == SW_STREHL ? record[0] : pow(record[c * stride], 2);
+    for (size_t c = 0; c < SW_COLUMNS * (1 + ao->system.o.direction_count); c++)
+        ao->sums[c] += c % SW_COLUMNS == SW_STREHL ? record[c * stride]
+                                                   : pow(record[c * stride], 2);
 }
 
 sw_status sw_ao_run(sw_ao *ao, size_t frames, const sw_ao_telemetry *telemetry)
@@ -130,23 +154,25 @@ sw_status sw_ao_run(sw_ao *ao, size_t frames, const sw_ao_telemetry *telemetry)
     sw_ao_telemetry t = {.size = sizeof t};
     SW_OPTIONS(&call, telemetry, t);
     SW_WITHIN(&call, frames, 1, 1e15);
-    SW_TRY(&call,
-           sw_atmosphere_check(ao->atmosphere,
-                               (double)(ao->summary.frames + frames - 1) /
-                                   ao->system.o.rate_hz));
+    size_t views = 1 + ao->system.o.direction_count;
+    for (size_t k = 0; k < views; k++)
+        SW_TRY(&call,
+               sw_atmosphere_check(k ? ao->views[k - 1] : ao->atmosphere,
+                                   (double)(ao->summary.frames + frames - 1) /
+                                       ao->system.o.rate_hz));
     if (!ao->calibrated)
         SW_TRY(&call, sw_ao_calibrate(ao));
 
     double *columns[SW_COLUMNS] = {t.strehl, t.residual_rms_m,
                                    t.segment_piston_rms_m, t.turbulence_rms_m};
-    double records[SW_COLUMNS * SW_MOST_RECORDS];
+    double records[(1 + SW_MAX_DIRECTIONS) * SW_COLUMNS * SW_MOST_RECORDS];
     for (size_t done = 0, n; done < frames && sw_ok(&call); done += n) {
         n = sw_min_size(frames - done, ao->batch * (sw_on_gpu(&call) ? 16 : 8));
         double start = omp_get_wtime();
         for (size_t k = 0; k < n; k += ao->batch)
             run_batch(&call, ao, ao->summary.frames + k,
                       sw_min_size(ao->batch, n - k), ao->records + k, n);
-        SW_TRY(&call, sw_copy(ao->ctx, SW_COLUMNS * n * sizeof(double),
+        SW_TRY(&call, sw_copy(ao->ctx, views * SW_COLUMNS * n * sizeof(double),
                               ao->records, records));
         ao->running_s += omp_get_wtime() - start;
         for (size_t c = 0; c < SW_COLUMNS; c++)
@@ -157,6 +183,15 @@ sw_status sw_ao_run(sw_ao *ao, size_t frames, const sw_ao_telemetry *telemetry)
             tally(&call, ao, records + k, n);
         sw_progress(&call, "the loop", (double)(done + n) / (double)frames);
     }
+    sw_camera_summary camera = {.size = sizeof camera};
+    if (ao->summary.detector_side && !ao->warned && ao->summary.averaged_frames)
+        SW_TRY(&call, sw_camera_summarize(ao->sensor, &camera));
+    ao->warned |= 200 * camera.overflows > camera.spots;
+    if (200 * camera.overflows > camera.spots)
+        sw_log(&call, SW_LOG_WARNING,
+               "%.2g %% of the spots overflow their lenslet's field; give the "
+               "sensor more pixels, or a coarser sampling",
+               100 * (double)camera.overflows / (double)camera.spots);
     return sw_end(&call);
 }
 

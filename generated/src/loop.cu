@@ -3,17 +3,25 @@
 
 typedef struct {
     size_t width, delay, frames;
-    float gain;
-    float *history;
+    float gain, kept, fraction;
+    float *previous, *history;
     const float *errors;
     const sw_segment *segments;
 } integrate_args, phase_args, carry_args;
+
+SW_HOT float next_command(const integrate_args *a, size_t i, float command,
+                          float error)
+{
+    float mixed = error + a->fraction * (a->previous[i] - error);
+    a->previous[i] = error;
+    return fmaf(a->gain, mixed, a->kept * command);
+}
 
 SW_KERNEL(integrate)
 {
     float *c = a->history + (a->delay - 1) * a->width + i, command = c[0];
     for (size_t k = 0; k < a->frames; k++) {
-        command += a->gain * a->errors[k * a->width + i];
+        command = next_command(a, i, command, a->errors[k * a->width + i]);
         c[(k + 1) * a->width] = command;
     }
 }
@@ -32,7 +40,7 @@ SW_KERNEL(phase)
         float error =
             (float)(a->segments[k * a->width + i].mean_m - p[k * a->width]);
         p[(k + a->delay) * a->width] =
-            p[(k + a->delay - 1) * a->width] + a->gain * error;
+            next_command(a, i, p[(k + a->delay - 1) * a->width], error);
     }
 }
 

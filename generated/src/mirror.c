@@ -42,6 +42,7 @@ sw_status sw_mirror_create(sw_context *ctx, sw_lenslet_array array,
     m->weights = SW_KEEP(&call, m, float, 8 * side, weights);
     m->rows =
         sw_on_cpu(&call) ? SW_KEEP(&call, m, float, padded *side, NULL) : NULL;
+    m->coupling = coupling;
     return SW_END_PLAN(&call, m, mirror, sw_mirror_destroy);
 }
 

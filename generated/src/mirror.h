@@ -10,4 +10,5 @@ struct sw_mirror {
     const int *slots;     /* N + 7 a side; -1 where there is no actuator */
     const float *weights; /* 8 rows of N n, repeating with each lenslet */
     float *rows;          /* for the CPU, N + 7 rows of N n */
+    double coupling;
 };

@@ -66,16 +66,6 @@ SW_KERNEL(draw_singly)
         ((float *)a->y)[i] = y.f32[at % 4];
 }
 
-SW_HOT double log_factorial(double k)
-{
-    double z = k + 1, product = 1;
-    while (z < 10)
-        product *= z++;
-    double r = 1 / (z * z);
-    return (z - 0.5) * log(z) - z + log(sqrt(2 * SW_PI) / product) +
-           (1 / 12.0 - r * (1 / 360.0 - r * (1 / 1260.0 - r / 1680))) / z;
-}
-
 typedef struct {
     sw_sequence sequence;
     const float *means;
@@ -84,30 +74,6 @@ typedef struct {
 
 SW_KERNEL(poisson)
 {
-    uint64_t at = a->sequence.first + i;
-    double mean = a->means[i], k = 0;
-    if (mean < 10) {
-        sw_bits bits = sw_draw(a->sequence, at, SW_FOR_POISSON, 0);
-        double u = sw_uniform_f64(bits.word[0], bits.word[1]), p = exp(-mean);
-        while (u >= p && p > 1e-20) {
-            u -= p;
-            p *= mean / ++k;
-        }
-    } else {
-        double beta = 0.931 + 2.53 * sqrt(mean), alpha = 0.02483 * beta - 0.059;
-        double gamma = 1.1239 + 1.1328 / (beta - 3.4);
-        for (uint32_t attempt = 0;; attempt++) {
-            sw_bits bits = sw_draw(a->sequence, at, SW_FOR_POISSON, attempt);
-            double u = sw_uniform_f64(bits.word[0], bits.word[1]) - 0.5;
-            double v = sw_uniform_f64(bits.word[2], bits.word[3]),
-                   s = 0.5 - fabs(u);
-            k = floor((2 * alpha / s + beta) * u + mean + 0.43);
-            if (s >= 0.07 && v <= 0.9277 - 3.6224 / (beta - 2))
-                break;
-            if (k >= 0 && log(v * gamma / (alpha / (s * s) + beta)) <=
-                              k * log(mean) - mean - log_factorial(k))
-                break;
-        }
-    }
-    a->counts[i] = (uint32_t)k;
+    a->counts[i] = (uint32_t)sw_poisson(a->sequence, a->sequence.first + i,
+                                        SW_FOR_POISSON, a->means[i]);
 }

@@ -1,43 +1,50 @@
 /* Tangled from noweb/3-telescope/sensor.nw; edit that file. */
 #include "src/sensor.cu"
+#include "src/camera.h"
 #include "src/scans.h"
+
+sw_sensor *sw_sensor_begin(sw_call *call, sw_lenslet_array array,
+                           double pitch_m, const float *pupil,
+                           const uint8_t *lenslets, bool may_be_dark)
+{
+    size_t side = SW_LENSLETS(call, array), n = array.across * array.across;
+    SW_WITHIN(call, array.across * array.pixels, 2, SW_MAX_SIDE);
+    SW_POSITIVE(call, pitch_m);
+    pupil = SW_ON_HOST(call, pupil, side * side);
+    lenslets = SW_IN(call, lenslets, n);
+    sw_sensor *s = sw_new_plan(call, sizeof *s);
+    if (!s)
+        return NULL;
+
+    size_t *cells = SW_KEEP(call, s, size_t, n, NULL);
+    *s =
+        (sw_sensor){call->ctx, array, sw_select(call, n, lenslets, cells),
+                    SW_KEEP(call, s, float, side *side, pupil), .cells = cells};
+    sw_check_values(call, "pupil", side * side, s->pupil, false, 0, 1);
+    if (!s->valid)
+        sw_fail(call, SW_EINVAL, "no lenslet is valid");
+    const size_t *cell = SW_ON_HOST(call, s->cells, s->valid);
+    float *factors = SW_HOST_SCRATCH(call, float, s->valid);
+    for (size_t k = 0; k < s->valid && sw_ok(call); k++) {
+        size_t column = cell[k] % array.across, row = cell[k] / array.across;
+        double light = sw_lenslet_light(array, pupil, column, row);
+        if (light == 0 && !may_be_dark)
+            sw_fail(call, SW_EINVAL,
+                    "the lenslet in column %zu, row %zu is dark", column, row);
+        factors[k] = (float)((double)array.pixels / (2 * pitch_m * light));
+    }
+    s->factors = SW_KEEP(call, s, float, s->valid, factors);
+    return s;
+}
 
 sw_status sw_sensor_create(sw_context *ctx, sw_lenslet_array array,
                            double pitch_m, const float *pupil,
                            const uint8_t *lenslets, sw_sensor **sensor)
 {
     sw_call call = sw_begin(ctx);
-    size_t side = SW_LENSLETS(&call, array), n = array.across * array.across;
-    SW_WITHIN(&call, array.across * array.pixels, 2, SW_MAX_SIDE);
-    SW_POSITIVE(&call, pitch_m);
     SW_GIVEN(&call, sensor);
-    pupil = SW_ON_HOST(&call, pupil, side * side);
-    lenslets = SW_IN(&call, lenslets, n);
-    sw_sensor *s = sw_new_plan(&call, sizeof *s);
-    if (!s)
-        return sw_end(&call);
-
-    size_t *cells = SW_KEEP(&call, s, size_t, n, NULL);
-    *s = (sw_sensor){ctx,
-                     array,
-                     sw_select(&call, n, lenslets, cells),
-                     SW_KEEP(&call, s, float, side *side, pupil),
-                     cells,
-                     NULL};
-    sw_check_values(&call, "pupil", side * side, s->pupil, false, 0, 1);
-    if (!s->valid)
-        sw_fail(&call, SW_EINVAL, "no lenslet is valid");
-    const size_t *cell = SW_ON_HOST(&call, s->cells, s->valid);
-    float *factors = SW_HOST_SCRATCH(&call, float, s->valid);
-    for (size_t k = 0; k < s->valid && sw_ok(&call); k++) {
-        size_t column = cell[k] % array.across, row = cell[k] / array.across;
-        double light = sw_lenslet_light(array, pupil, column, row);
-        if (light == 0)
-            sw_fail(&call, SW_EINVAL,
-                    "the lenslet in column %zu, row %zu is dark", column, row);
-        factors[k] = (float)((double)array.pixels / (2 * pitch_m * light));
-    }
-    s->factors = SW_KEEP(&call, s, float, s->valid, factors);
+    sw_sensor *s =
+        sw_sensor_begin(&call, array, pitch_m, pupil, lenslets, false);
     return SW_END_PLAN(&call, s, sensor, sw_sensor_destroy);
 }
 
@@ -52,7 +59,10 @@ sw_status sw_sensor_measure(sw_sensor *sensor, size_t count,
     sense_args a = {*sensor, count,
                     SW_IN(&call, wavefronts, count * side * side),
                     SW_OUT(&call, slopes, count * 2 * sensor->valid)};
-    SW_RUN(&call, sense, &a);
+    if (sensor->camera)
+        sw_shoot(&call, sensor, SW_SHOOT_LIVE, count, a.wavefronts, a.slopes);
+    else
+        SW_RUN(&call, sense, &a);
     return sw_end(&call);
 }
 
@@ -63,6 +73,8 @@ size_t sw_sensor_slopes(const sw_sensor *sensor)
 
 void sw_sensor_destroy(sw_sensor *sensor)
 {
+    if (sensor && sensor->camera)
+        sw_free_owned(sensor->ctx, sensor->camera);
     if (sensor)
         sw_free_owned(sensor->ctx, sensor);
 }

@@ -32,12 +32,19 @@ void sw_read_system(sw_call *call, const sw_ao_options *options,
     SW_POSITIVE(call, o.rate_hz);
     SW_WITHIN(call, o.gain, 0, DBL_MAX);
     SW_WITHIN(call, o.delay_frames, 1, 100);
-    if (o.delay_frames != floor(o.delay_frames))
-        sw_fail(call, SW_EINVAL,
-                "delay_frames is %g; it must be a whole number",
-                o.delay_frames);
+    SW_WITHIN(call, o.leak, 0, 1);
     SW_WITHIN(call, o.svd_cut, 0, 1);
-    double limit = 2 * sin(SW_PI / (4 * o.delay_frames - 2));
+    double limit = 0, low = 0, part = o.delay_frames - floor(o.delay_frames);
+    for (int k = 1; k < 60; k++) {
+        double omega = low + ldexp(SW_PI, -k), c = cos(omega), s = sin(omega),
+               kept = 1 - o.leak;
+        if (atan2(kept * s, 1 - kept * c) + floor(o.delay_frames) * omega +
+                atan2(part * s, 1 - part + part * c) <
+            SW_PI)
+            low = omega;
+        limit = hypot(kept * s, 1 - kept * c) /
+                hypot(part * s, 1 - part + part * c);
+    }
     if (o.gain >= limit * (1 - 1e-12))
         sw_fail(call, SW_EDIVERGED,
                 "the loop diverges: the gain is %g, and with a delay of %g "
@@ -53,11 +60,57 @@ void sw_read_system(sw_call *call, const sw_ao_options *options,
                    system->layers);
     o.layers = system->layers;
 
+    SW_WITHIN(call, o.zenith, 0, 1.4);
+    o.turbulence.r0_m =
+        sw_fried_parameter(o.turbulence.r0_m, SW_R0_WAVELENGTH_M, o.zenith);
+    for (size_t k = 0; k < o.layer_count && sw_ok(call); k++)
+        system->layers[k].height_m /= cos(o.zenith);
+    if (o.camera) {
+        sw_camera c = sw_camera_defaults();
+        SW_OPTIONS(call, o.camera, c);
+        SW_WITHIN(call, o.band, 0, SW_BAND_K);
+        SW_WITHIN(call, o.throughput, 0, 1);
+        if (!isnan(o.magnitude))
+            c.photons = sw_star_flux(o.band, o.magnitude) * o.throughput *
+                        pow(width / (double)o.lenslets, 2) / o.rate_hz;
+        c.wavelength_m = o.sensor_wavelength_m;
+        c.seed = o.seed;
+        sw_read_camera(call, &c, o.pixels_per_lenslet, &system->camera);
+        o.camera = &system->camera;
+    }
+    SW_WITHIN(call, o.direction_count, 0, SW_MAX_DIRECTIONS);
+    SW_WITHIN(call, o.wavelength_count, 0, SW_MAX_WAVELENGTHS);
+    if (o.direction_count)
+        SW_GIVEN(call, o.directions);
+    if (o.wavelength_count)
+        SW_GIVEN(call, o.wavelengths_m);
+    if (o.wavelength_count && !o.image_every)
+        sw_fail(call, SW_EINVAL,
+                "more wavelengths need images, but image_every is 0");
+    for (size_t k = 0; k < o.direction_count && sw_ok(call); k++) {
+        system->directions[k] = o.directions[k];
+        sw_check_within(call, "a direction's angle in radians",
+                        hypot(o.directions[k].x, o.directions[k].y), 0, 0.01);
+    }
+    for (size_t k = 0; k < o.wavelength_count && sw_ok(call); k++)
+        sw_check_within(call, "a wavelength in metres",
+                        system->wavelengths_m[k] = o.wavelengths_m[k], 1e-8,
+                        1e-2);
+    o.directions = system->directions;
+    o.wavelengths_m = system->wavelengths_m;
+
     size_t side = o.lenslets * o.pixels_per_lenslet;
     system->o = o;
     system->array = (sw_lenslet_array){o.lenslets, o.pixels_per_lenslet};
     system->grid = (sw_grid){side, side, width / (double)side};
     system->pitch_m = width / (double)o.lenslets;
+    system->area_m2 =
+        width * width *
+        (o.pupil == SW_PUPIL_GMT
+             ? 0.57
+             : SW_PI / 4 *
+                   (o.pupil == SW_PUPIL_DISC ? 1 - o.obscuration * o.obscuration
+                                             : 1));
 }
 
 double sw_calibration_bytes(double slopes, double actuators)
@@ -85,7 +138,16 @@ sw_status sw_ao_memory(sw_context *ctx, const sw_ao_options *options,
     double each =
         60 + 4 * (double)sw_most_frames(s.grid); /* pupils and frames */
     each += 64 + 16 * (double)s.o.layer_count;   /* tiles */
-    each += s.o.image_every ? 200 : 0;           /* two imagers */
+    each += s.o.image_every ? 100 * (2 + (double)s.o.wavelength_count)
+                            : 0; /* imagers */
+    each += s.o.direction_count ? 4 * (double)sw_most_frames(s.grid) +
+                                      (double)s.o.direction_count *
+                                          (64 + 16 * (double)s.o.layer_count)
+                                : 0;
+    each += s.o.camera ? 40 + 4 * pow((double)s.camera.pixels /
+                                          (double)s.o.pixels_per_lenslet,
+                                      2)
+                       : 0;
     double total =
         each * pixels + sw_calibration_bytes(2 * valid, valid + 5 * n);
     for (size_t k = 0; k < s.o.layer_count; k++)

@@ -3,13 +3,19 @@
 #include "skyweave/lenslets.h"
 #include "skyweave/system.h"
 #include "src/atmosphere.h"
+#include "src/camera.h"
 
 typedef struct {
-    sw_ao_options o; /* its layers are those below */
+    sw_ao_options o; /* its arrays are those below, and it is as seen at its
+                        zenith angle */
     sw_layer layers[SW_MAX_LAYERS];
     sw_lenslet_array array;
     sw_grid grid;
-    double pitch_m;
+    double pitch_m,
+        area_m2; /* the area is a guess, for a pupil that is an image */
+    sw_camera camera;
+    sw_point directions[SW_MAX_DIRECTIONS];
+    double wavelengths_m[SW_MAX_WAVELENGTHS];
 } sw_system;
 
 SW_SHARED void sw_read_system(sw_call *call, const sw_ao_options *options,

@@ -43,6 +43,35 @@ void bench_ao(void)
         time_loop("80 x 80", eight_metres(80), 4);
 }
 
+void bench_diffractive(void)
+{
+    sw_camera camera = sw_camera_defaults();
+    sw_ao_options o = eight_metres(40);
+    o.camera = &camera;
+    time_loop("40 x 40", o, 0);
+    o.magnitude = 8;
+    camera.read_noise = 1;
+    time_loop("40 x 40, with noise", o, 0);
+    o.magnitude = NAN;
+    camera.read_noise = 0;
+    o.lenslets = 80;
+    if (on_gpu)
+        time_loop("80 x 80", o, 0);
+}
+
+void bench_diffractive_calibration(void)
+{
+    sw_camera camera = sw_camera_defaults();
+    sw_ao_options o = eight_metres(40);
+    o.camera = &camera;
+    sw_ao *ao;
+    double seconds;
+    must(sw_ao_create(ctx, &o, &ao));
+    TIME(seconds, 1, sw_ao_calibrate(ao));
+    show("40 x 40", seconds, 0, NAN);
+    sw_ao_destroy(ao);
+}
+
 void bench_calibration(void)
 {
     for (size_t n = 40; n <= (on_gpu ? 80 : 40); n += 40) {
@@ -97,6 +126,23 @@ void bench_stages(void)
     show("mirror", t / 2, 0, NAN);
     TIME(t, 50, sw_sensor_measure(sensor, 2, w, slopes));
     show("sensor", t / 2, 0, NAN);
+    for (int noisy = 0; noisy < 2; noisy++) {
+        sw_camera camera = sw_camera_defaults();
+        camera.photons = noisy ? 140 : INFINITY;
+        sw_sensor *diffractive;
+        must(sw_sensor_create_diffractive(ctx, array, 0.2, pupil, lenslets,
+                                          &camera, &diffractive));
+        TIME(t, 10, sw_sensor_measure(diffractive, 2, w, slopes));
+        show(noisy ? "the same, with noise" : "diffractive sensor", t / 2, 0,
+             NAN);
+        sw_sensor_destroy(diffractive);
+    }
+    sw_fft *fft;
+    sw_complex_f32 *padded = device_array(sizeof *padded * 400 * 2528);
+    must(sw_fft_create_f32(ctx, 20, 20, 2528, &fft));
+    TIME(t, 10, sw_fft_run_f32(fft, SW_FORWARD, padded));
+    show("for comparison, its padded FFTs alone", t / 2, 0, NAN);
+    sw_fft_destroy(fft);
     TIME(t, 50,
          sw_matvec_f32(ctx, 'n', 1345, 2528, 1, r, 2, slopes, 0, commands));
     show("reconstructor", t / 2, 0, NAN);

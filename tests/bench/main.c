@@ -108,6 +108,8 @@ int main(int argc, char **argv)
         void (*run)(void);
     } cases[] = {{"ao", bench_ao},
                  {"calibration", bench_calibration},
+                 {"diffractive", bench_diffractive},
+                 {"diffractive_calibration", bench_diffractive_calibration},
                  {"stages", bench_stages},
                  {"variance", bench_variance},
                  {"indices", bench_indices},

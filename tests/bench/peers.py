@@ -3,6 +3,7 @@
 A peer that is slow does a stated share of the work, and its time is scaled up.
 """
 
+import functools
 import os
 import re
 import statistics
@@ -95,6 +96,60 @@ def mie():
     )
 
 
+@functools.cache
+def hcipy_system():
+    import hcipy
+
+    grid = hcipy.make_pupil_grid(400, 8)
+    pupil = hcipy.make_circular_aperture(8)(grid)
+    small = hcipy.Magnifier(5e-3 / 8)
+    optics = hcipy.SquareShackHartmannWavefrontSensorOptics(
+        grid.scaled(5e-3 / 8), 2 * 5e-3 / 400 / 6e-7, 40, 5e-3
+    )
+    centroids = hcipy.ShackHartmannWavefrontSensorEstimator(
+        optics.mla_grid, optics.micro_lens_array.mla_index
+    )
+    shapes = hcipy.make_gaussian_influence_functions(grid, 41, 0.2, crosstalk=0.3)
+    mirror = hcipy.DeformableMirror(shapes)
+    layer = hcipy.InfiniteAtmosphericLayer(
+        grid, hcipy.Cn_squared_from_fried_parameter(0.15), 25, 10
+    )
+
+    def sense(phase):
+        wavefront = mirror(hcipy.Wavefront(pupil * np.exp(1j * phase), 6e-7))
+        return centroids.estimate([optics(small(wavefront)).power + 1e-20]).ravel()
+
+    return pupil, mirror, layer, sense
+
+
+def diffractive():
+    pupil, mirror, layer, sense = hcipy_system()
+    reconstructor = 1e-12 * np.ones((mirror.num_actuators, sense(0).size))
+
+    def frame():
+        layer.t += 1e-3
+        phase = layer.phase_for(6e-7)
+        mirror.actuators = mirror.actuators - 0.4 * reconstructor @ sense(phase)
+        return abs(
+            np.exp(1j * (phase + mirror.phase_for(6e-7))[pupil > 0] / 2.75).mean()
+        )
+
+    return "HCIPy", seconds(frame, 9)
+
+
+def diffractive_calibration():
+    """Push and pull on 1345 actuators, with no time for the inverse."""
+    _, mirror, _, sense = hcipy_system()
+
+    def poke():
+        mirror.actuators = 2e-8 * (
+            np.arange(mirror.num_actuators) == np.random.randint(1345)
+        )
+        return sense(0)
+
+    return "HCIPy, 9 of 2690 pokes", 2690 * seconds(poke, 9)
+
+
 def main(bench, *wanted):
     if not THREADS:
         for threads in sorted({1, len(os.sched_getaffinity(0))}):
@@ -106,7 +161,15 @@ def main(bench, *wanted):
                 [sys.executable, "-B", *sys.argv], env=os.environ | limits, check=True
             )
         return
-    for case in periodogram, survey, bootstrap, hartmann, mie:
+    for case in (
+        periodogram,
+        survey,
+        bootstrap,
+        hartmann,
+        mie,
+        diffractive,
+        diffractive_calibration,
+    ):
         if wanted and case.__name__ not in wanted:
             continue
         printed = subprocess.check_output([bench, case.__name__, "cpu"], text=True)

@@ -1,0 +1,179 @@
+/* Tangled from noweb/3-telescope/camera.nw; edit that file. */
+#include "src/camera.cu"
+
+void sw_shoot(sw_call *call, const sw_sensor *sensor, sw_shot kind,
+              size_t count, const float *wavefronts, float *slopes)
+{
+    shoot_args a = {*sensor, *sensor->camera, kind, count, wavefronts, slopes};
+    sw_check_within(call, "the spots in one call",
+                    (double)(count * sensor->valid), 1, INT32_MAX);
+    SW_RUN(call, shoot, count * sensor->valid, &a);
+    if (kind == SW_SHOOT_LIVE)
+        SW_RUN(call, count_frames, 1, &a);
+}
+
+static void find_gains(sw_call *call, sw_sensor *s, double pitch_m)
+{
+    sw_camera_plan *c = s->camera;
+    size_t side = s->array.across * s->array.pixels, n = side * side,
+           valid = s->valid;
+    double tilt = 0.02 * c->o.wavelength_m / pitch_m, lit = 0;
+    float *shapes = SW_HOST_SCRATCH(call, float, 5 * n),
+          *raw = SW_SCRATCH(call, float, 10 * valid);
+    for (size_t k = 0; k < 5 * n && sw_ok(call); k++) {
+        size_t which = k / n,
+               along = (which < 3 ? k : k % n / side) % side % s->array.pixels;
+        shapes[k] = which ? (float)((which % 2 ? tilt : -tilt) * (double)along *
+                                    pitch_m / (double)s->array.pixels)
+                          : 0;
+    }
+    sw_shoot(call, s, SW_SHOOT_RAW, 5, SW_IN(call, shapes, 5 * n), raw);
+    const float *found = SW_ON_HOST(call, raw, 10 * valid);
+    float *usual = (float *)SW_ON_HOST(call, c->usual, 5 * valid);
+    for (size_t k = 0; k < 2 * valid && sw_ok(call); k++) {
+        size_t m = k / valid, at = (2 + 4 * m) * valid + k;
+        double gain =
+            (found[at] - found[at + 2 * valid]) * c->pixel / (2 * tilt);
+        usual[5 * (k % valid) + 1 + m] = found[k];
+        usual[5 * (k % valid) + 3 + m] =
+            gain > 0.01 ? (float)(c->pixel / gain) : 0;
+        c->gain += gain;
+        lit += gain > 0.01;
+    }
+    c->gain /= fmax(lit, 1);
+    if (sw_on_gpu(call))
+        SW_TRY(call,
+               sw_copy(s->ctx, 5 * valid * sizeof *usual, usual, c->usual));
+}
+
+void sw_read_camera(sw_call *call, const sw_camera *camera, size_t n,
+                    sw_camera *ours)
+{
+    sw_camera o = sw_camera_defaults();
+    SW_OPTIONS(call, camera, o);
+    o.pixels = o.pixels
+                   ? o.pixels
+                   : (size_t)fmin(fmax((double)n, 10), (double)n * o.sampling);
+    sw_check_within(call, "the pupil's pixels across a diffractive lenslet",
+                    (double)n, 2, SW_MOST_ACROSS);
+    SW_WITHIN(call, o.wavelength_m, 1e-8, 1e-2);
+    SW_WITHIN(call, o.sampling, 0.1, 32);
+    SW_WITHIN(call, o.pixels, 2 + o.on_a_pixel,
+              floor(SW_MOST_SAMPLES / ceil(2 / o.sampling)));
+    if ((double)o.pixels / o.sampling > (double)n * (1 + 1e-9))
+        sw_fail(call, SW_EINVAL,
+                "a lenslet's field is %g lambda/d wide, so it needs as many "
+                "pixels_per_lenslet, not %zu",
+                (double)o.pixels / o.sampling, n);
+    SW_WITHIN(call, o.centroid, 0, SW_CENTROID_WEIGHTED);
+    SW_WITHIN(call, o.threshold, 0, 0.99);
+    SW_WITHIN(call, o.weight_fwhm, 0.5, 1e3);
+    if (o.photons != INFINITY)
+        SW_WITHIN(call, o.photons, 0, 1e12);
+    SW_WITHIN(call, o.read_noise, 0, 1e6);
+    SW_WITHIN(call, o.background, 0, 1e9);
+    if (o.photons == INFINITY && o.read_noise + o.background > 0)
+        sw_fail(call, SW_EINVAL,
+                "read noise and background need a star; give its photons or "
+                "its magnitude");
+    *ours = o;
+}
+
+sw_status sw_sensor_create_diffractive(sw_context *ctx, sw_lenslet_array array,
+                                       double pitch_m, const float *pupil,
+                                       const uint8_t *lenslets,
+                                       const sw_camera *camera,
+                                       sw_sensor **sensor)
+{
+    sw_call call = sw_begin(ctx);
+    sw_camera o;
+    SW_GIVEN(&call, sensor);
+    sw_read_camera(&call, camera, array.pixels, &o);
+    sw_sensor *s =
+        sw_sensor_begin(&call, array, pitch_m, pupil, lenslets, true);
+    sw_camera_plan *c = sw_new_plan(&call, sizeof *c);
+    if (s && c) {
+        s->camera = c;
+        int n = (int)array.pixels, p = (int)o.pixels,
+            bin = (int)ceil(2 / o.sampling), stride = (p * bin + 7) / 8 * 8;
+        double axis = floor(0.5 * p) - (o.on_a_pixel ? 0 : 0.5),
+               scale = 1 / (n * sqrt(o.sampling * bin));
+        float re[SW_MOST_ACROSS * SW_MOST_SAMPLES],
+            im[SW_MOST_ACROSS * SW_MOST_SAMPLES], weights[SW_MOST_SAMPLES];
+        for (int x = 0; x < n; x++)
+            for (int u = 0; u < stride; u++) {
+                sw_complex_f64 z = sw_cis_f64(-((u + 0.5) / bin - 0.5 - axis) /
+                                              o.sampling * x / n);
+                re[x * stride + u] = (float)(scale * z.re);
+                im[x * stride + u] = (float)(scale * z.im);
+                weights[u] =
+                    o.centroid == SW_CENTROID_WEIGHTED
+                        ? (float)exp2(-pow(2 * (u - axis) / o.weight_fwhm, 2))
+                        : 1;
+            }
+        if (o.on_a_pixel && p % 2 == 0)
+            weights[0] = 0;
+        size_t cells = (size_t)n * (size_t)stride,
+               side = array.across * o.pixels;
+        *c = (sw_camera_plan){o,
+                              n,
+                              p,
+                              bin,
+                              p * bin,
+                              stride,
+                              (float)axis,
+                              (float)(o.wavelength_m / pitch_m / o.sampling),
+                              SW_KEEP(&call, c, float, cells, re),
+                              SW_KEEP(&call, c, float, cells, im),
+                              SW_KEEP(&call, c, float, o.pixels, weights),
+                              SW_KEEP(&call, c, float, 5 * s->valid, NULL),
+                              SW_KEEP(&call, c, float, side *side, NULL),
+                              .counts = SW_KEEP(&call, c, uint64_t, 2, NULL)};
+        find_gains(&call, s, pitch_m);
+    }
+    return SW_END_PLAN(&call, s, sensor, sw_sensor_destroy);
+}
+
+static const sw_camera_plan *camera_of(sw_call *call, const sw_sensor *sensor)
+{
+    if (sensor && !sensor->camera)
+        sw_fail(call, SW_EINVAL, "a geometric sensor has no camera");
+    return sensor ? sensor->camera : NULL;
+}
+
+sw_status sw_camera_summarize(sw_sensor *sensor, sw_camera_summary *summary)
+{
+    sw_call call = sw_begin(sensor ? sensor->ctx : NULL);
+    const sw_camera_plan *c = camera_of(&call, sensor);
+    uint64_t counts[2] = {0, 0};
+    if (c) {
+        SW_TRY(&call, sw_copy(call.ctx, sizeof counts, c->counts, counts));
+        sw_camera_summary ours = {sizeof ours,
+                                  c->o.pixels,
+                                  c->pixel,
+                                  c->gain,
+                                  counts[0] * sensor->valid,
+                                  counts[1]};
+        SW_RESULTS(&call, summary, ours);
+    }
+    return sw_end(&call);
+}
+
+sw_status sw_camera_read(sw_sensor *sensor, float *frame)
+{
+    sw_call call = sw_begin(sensor ? sensor->ctx : NULL);
+    const sw_camera_plan *c = camera_of(&call, sensor);
+    size_t side = c ? sensor->array.across * c->o.pixels : 0;
+    if (c)
+        SW_TRY(&call,
+               sw_copy(call.ctx, side * side * sizeof *frame, c->frame, frame));
+    return sw_end(&call);
+}
+
+sw_status sw_camera_reset(sw_sensor *sensor)
+{
+    return !sensor          ? SW_EINVAL
+           : sensor->camera ? sw_zero(sensor->ctx, 2 * sizeof(uint64_t),
+                                      sensor->camera->counts)
+                            : SW_OK;
+}

@@ -1,0 +1,63 @@
+/* Tangled from noweb/3-telescope/modes.nw; edit that file. */
+#include "skyweave/modes.h"
+#include "skyweave/karman.h"
+#include "src/lapack.h"
+#include "src/mirror.h"
+#include <lapacke.h>
+#include <stdlib.h>
+#include <string.h>
+
+sw_status sw_mirror_modes(sw_mirror *mirror, double pitch_m,
+                          double outer_scale_m, size_t count, float *modes)
+{
+    if (!mirror)
+        return SW_EINVAL;
+    sw_call call = sw_begin(mirror->ctx);
+    size_t n = mirror->valid, side = mirror->array.across + 1;
+    SW_POSITIVE(&call, pitch_m);
+    SW_WITHIN(&call, outer_scale_m, 1e-3, INFINITY);
+    sw_check_within(&call, "the number of actuators", (double)n, 2,
+                    SW_MAX_ORDER);
+    sw_check_within(&call, "the number of modes", (double)count, 1,
+                    (double)n - 1);
+    const size_t *cells = SW_ON_HOST(&call, mirror->cells, n);
+    double *d = SW_HOST_SCRATCH(&call, double, n *n),
+           *apart = SW_HOST_SCRATCH(&call, double, side *side + n);
+    if (!sw_ok(&call))
+        return sw_end(&call);
+    double *mean = memset(apart + side * side, 0, n * sizeof *mean),
+           overall = 0;
+    for (size_t y = 0; y < side; y++)
+        for (size_t x = 0; x < side; x++)
+            apart[y * side + x] =
+                sw_karman_structure((sw_turbulence){pitch_m, outer_scale_m},
+                                    pitch_m * hypot((double)x, (double)y));
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++) {
+            long x = (long)(cells[i] % side) - (long)(cells[j] % side),
+                 y = (long)(cells[i] / side) - (long)(cells[j] / side);
+            d[i * n + j] = apart[labs(y) * (long)side + labs(x)];
+            mean[i] += d[i * n + j] / (double)n;
+            overall += d[i * n + j] / (double)(n * n);
+        }
+    for (size_t k = 0; k < n * n; k++)
+        d[k] += overall - mean[k / n] - mean[k % n];
+    double *vectors = (double *)SW_IN(&call, d, n * n);
+    sw_eigen(&call, (int)n, vectors, SW_SCRATCH(&call, double, n));
+    double *heights = SW_HOST_SCRATCH(&call, double, count *n);
+    SW_TRY(&call,
+           sw_copy(call.ctx, count * n * sizeof *heights, vectors, heights));
+    for (size_t k = 0; k < n * n && sw_ok(&call); k++) {
+        long x = (long)(cells[k / n] % side) - (long)(cells[k % n] % side),
+             y = (long)(cells[k / n] / side) - (long)(cells[k % n] / side);
+        d[k] =
+            x || y ? pow(mirror->coupling, (double)(x * x + y * y)) : 1 + 1e-6;
+    }
+    if (sw_ok(&call) &&
+        LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', (int)n, (int)count, d, (int)n,
+                           heights, (int)n))
+        sw_fail(&call, SW_ESINGULAR,
+                "the mirror's coupling is too high for modes");
+    SW_TRY(&call, sw_convert_to_f32(call.ctx, count * n, heights, modes));
+    return sw_end(&call);
+}

@@ -1,0 +1,110 @@
+"""skyweave ao with a diffractive sensor, directions, wavelengths and sweeps."""
+
+import math
+
+from commands import CommandTest, needs_gnuplot, read_fits, rows_of
+
+SYSTEM = """telescope: {pupil: circle, diameter_m: 2}
+atmosphere: {layers: [{height_m: 8000}]}
+sensor: {model: diffractive, lenslets: 8}
+loop: {frames: 100}
+"""
+
+
+class Design(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.put(SYSTEM, "s.yaml")
+
+    def test_directions_wavelengths_and_the_detector_are_reported(self):
+        self.put(
+            SYSTEM
+            + "star: {photons: 500}\nscience:\n  off_axis_arcsec: [0, 10]\n  azimuth_deg: 90\n  wavelengths_m: [2.2e-6]\n",
+            "s.yaml",
+        )
+        found = self.results("ao", "s.yaml", "-o", "run.fits")
+        on, off = found["directions"]
+        self.assertAlmostEqual(on["strehl"], found["strehl"], 6)
+        self.assertLess(off["strehl"], 0.95 * on["strehl"])
+        self.assertAlmostEqual(off["y_arcsec"], 10)
+        short, long = found["images"]
+        self.assertAlmostEqual(
+            math.log(long["strehl"]) / math.log(short["strehl"]), (1.65 / 2.2) ** 2, 2
+        )
+        self.assertAlmostEqual(
+            long["fwhm_arcsec"], 1.029 * 1.1e-6 * 206265, delta=0.003
+        )
+        self.assertGreater(found["budget"]["noise_m"], 0)
+        units = read_fits(self.folder / "run.fits")
+        cards, counts = units["DETECTOR"]
+        self.assertEqual(cards["NAXIS1"], "80")
+        self.assertAlmostEqual(sum(counts) / (500 * 16 * math.pi), 0.9, delta=0.08)
+        self.assertAlmostEqual(max(units["IMAGE_2"][1]), long["strehl"], 6)
+        self.put(self.call("ao", "s.yaml", "--print-config").stdout, "again.yaml")
+        self.assertEqual(
+            self.results("ao", "again.yaml")["directions"], found["directions"]
+        )
+
+    def test_a_sweep_calibrates_only_when_it_must(self):
+        for sweep, calibrated in (
+            ("star.magnitude=6,9,12", [1, 0, 0]),
+            ("atmosphere.r0_m=0.1,0.2", [1, 0]),
+            ("sensor.centroid=gravity,weighted,weighted", [1, 1, 0]),
+            ("telescope.obscuration=0,0.05", [1, 1]),
+            ("loop.modes=5,20", [1, 1]),
+        ):
+            rows = self.results(
+                "ao", "s.yaml", "--sweep", sweep, "-o", "s.csv", "--force"
+            )["sweep"]
+            self.assertEqual([r["calibrated"] for r in rows], calibrated)
+            alone = self.results(
+                "ao",
+                "s.yaml",
+                "--set",
+                sweep.split("=")[0] + "=" + sweep.split(",")[-1],
+            )
+            self.assertEqual(
+                float(rows_of(self.folder / "s.csv")[-1]["strehl"]), alone["strehl"]
+            )
+        rows = self.results("ao", "s.yaml", "--sweep", "loop.gain=0.2,1.5,0.4")["sweep"]
+        self.assertEqual([r["strehl"] is None for r in rows], [False, True, False])
+        self.refuses(
+            2, 'loop.gain is "x"', "ao", "s.yaml", "--sweep", "loop.gain=0.2,x"
+        )
+
+    def test_overflow_is_a_warning_and_darkness_is_no_nan(self):
+        self.assertEqual(self.call("ao", "s.yaml").stderr, "")
+        self.assertIn(
+            "overflow",
+            self.call(
+                "ao",
+                "s.yaml",
+                "--set",
+                "sensor.detector_pixels=4",
+                "--set",
+                "loop.gain=0",
+            ).stderr,
+        )
+        dark = self.results("ao", "s.yaml", "--set", "star.photons=0")
+        self.assertAlmostEqual(dark["residual_rms_m"] / dark["turbulence_rms_m"], 1, 5)
+        self.refuses(
+            2, "need sensor.model: diffractive", "ao", "--set", "star.magnitude=9"
+        )
+        self.refuses(2, "need a star", "ao", "s.yaml", "--set", "sensor.read_noise=1")
+        self.refuses(
+            2,
+            "pixels_per_lenslet",
+            "ao",
+            "s.yaml",
+            "--set",
+            "sensor.detector_pixels=30",
+        )
+
+    @needs_gnuplot
+    def test_the_detector_and_a_sweep_are_drawn(self):
+        self.results("ao", "s.yaml", "--plot", "a.svg")
+        self.results(
+            "ao", "s.yaml", "--sweep", "science.off_axis_arcsec=0,5", "--plot", "b.svg"
+        )
+        self.assertIn("Detector", (self.folder / "a.svg").read_text())
+        self.assertIn("off the axis", (self.folder / "b.svg").read_text())
