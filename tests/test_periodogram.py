@@ -79,6 +79,16 @@ class Tables(Periodogram):
             + "".join(f"{k},{e},{t},{y}\n" for k, (t, y, e) in enumerate(rows)),
             "preferred names": "mjd,flux,flux_err,hjd,mag,mag_err\n"
             + lines(rows, "1,2,3,{},{},{}\n"),
+            "R": '"err" "hjd" "mag"\n'
+            + "".join(f'"{k}" {e} {t} {y}\n' for k, (t, y, e) in enumerate(rows)),
+            "blanks over tabs": "err hjd mag\n" + turned.replace(" ", "\t"),
+            "notes after the header": "# err hjd mag\n"
+            + "# observed by me\n" * 20
+            + turned,
+            "IDL": "; a remark\n; err hjd mag\n" + turned,
+            "pixels": "MJD,x,y,Vmag,sig\n" + lines(rows, "{},5,6,{},{}\n"),
+            "time of day": "Time,BJD_UTC,RV,RV_sig\n" + lines(rows, "1,{},{},{}\n"),
+            "zero point": "epoch,HJD-2450000,flux,ferr\n" + lines(rows, "1,{},{},{}\n"),
             "latin-1": b"t y dy caf\xe9\n"
             + lines(rows, "{} {} {} \xe9\n").encode("latin-1"),
             "longer than the buffer": lines(rows, "{},{},{}," + "x" * 30000 + "\r\n"),
@@ -143,6 +153,71 @@ class Tables(Periodogram):
             0,
         )
 
+    def test_nines_mark_a_missing_value_unless_they_could_be_one(self):
+        for name, mark, dropped in (
+            ("V", 99.99, 1),
+            ("mag", -999, 1),
+            ("m", 9999.9, 1),
+            ("flux", -9999, 1),
+            ("rv", 99.9, 0),
+        ):
+            with self.subTest(name):
+                text = f"t {name} err\n2460001 {mark} 1\n" + lines(star())
+                self.assertEqual(self.search(text)["points_dropped"], dropped)
+
+    def test_spoilt_rows_at_the_start_are_counted(self):
+        for header in "", "hjd,mag,err\n":
+            text = header + "2460001,bad,bad\n" * 3 + lines(star(), "{},{},{}\n")
+            self.assertEqual(self.search(text)["points_dropped"], 3)
+
+    def test_row_numbers_are_not_taken_for_times(self):
+        text = "".join(f"{k} {t} {y} {e}\n" for k, (t, y, e) in enumerate(star()))
+        self.refuses(2, "give --time", "periodogram", self.put(text))
+        self.assertEqual(
+            self.search(text, "--time", "2")["peaks"],
+            self.search(lines(star()))["peaks"],
+        )
+
+    def test_a_doubtful_reading_gets_a_warning(self):
+        def warnings(text, *options):
+            done = self.call("periodogram", self.put(text), *GRID, *options)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            return done.stderr
+
+        rows = lines(star(), "{},{},{}\n")
+        bands = "t,mag,err,band\n" + lines(star(), "{0},{1},{2},g\n{0},{1},{2},r\n")
+        for words, text in (
+            ('--error "airmass"', "date,brightness,airmass\n" + rows),
+            ('if "stdev" is the error', "t,mag,stdev\n" + rows),
+            ("--offset-by", bands),
+            (
+                "line 2: has the shape of a row",
+                "name,t,mag,err\n" + lines(star(), "#1,{0},{1},{2}\nA,{0},{1},{2}\n"),
+            ),
+        ):
+            with self.subTest(words):
+                self.assertEqual(warnings(text).count(words), 1)
+                self.assertIn(words, warnings(text, "input.txt"))
+        for option in "--offset-by=band", "--group-by=band", "--where=band!=i":
+            self.assertEqual(warnings(bands, option), "")
+
+    def test_conditions_that_would_mislead(self):
+        path = self.put("t mag err band\n" + lines(star(), "{} {} {} zr\n"))
+        self.refuses(1, 'band is "zr"', "periodogram", path, "--where", "band==r")
+        self.refuses(2, "one value", "periodogram", path, "--where", "err!=0,1")
+        single = self.folder / "single.fits"
+        t, y, _ = zip(*star())
+        write_fits_table(single, TIME=t, FLUX=y, EXP=["????????"] * 100)
+        single.write_bytes(
+            single.read_bytes()
+            .replace(b"'8A      '", b"'1E      '")
+            .replace(b"????????", struct.pack(">f", 0.1))
+            .replace(b"NAXIS1  = " + b"24".rjust(20), b"NAXIS1  = " + b"20".rjust(20))
+            + bytes(400)
+        )
+        found = self.results("periodogram", "single.fits", *GRID, "--where", "EXP==0.1")
+        self.assertEqual(found["points_used"], 100)
+
     def test_an_empty_error_column_means_equal_weights(self):
         found = self.search(lines(star(), "{},{},,,Visual,XXX,,34\n"))
         self.assertEqual(
@@ -165,6 +240,13 @@ class Tables(Periodogram):
             (1, "no variance", lines(star(), "{} 15.3 {2}\n".replace("{}", "{0}"))),
             (1, "3 points are too few", lines(star(3))),
             (2, "Give --time", "a,b,c,flux\n" + lines(star(), "1,{},{},{}\n")),
+            (2, "Give --value", "t,x,y,V\n" + lines(star(), "{},5,{},{}\n")),
+            (1, "for thousands", 't,flux\n1,950\n2,"1,243"\n'),
+            (
+                1,
+                "HJD has no numbers; choose another column with --time",
+                "JD,mag,err,HJD\n" + lines(star(), "{},{},{},\n"),
+            ),
             (2, "both called", "time,mag,MAG\n" + rows),
         ):
             with self.subTest(words):
@@ -292,6 +374,12 @@ class OneCurve(Periodogram):
             "9",
             timeout=20,
         )
+
+    def test_a_stray_time_does_not_shrink_the_band(self):
+        path = self.put(lines(star()) + "2470000 15 0.1\n")
+        done = self.call("periodogram", path, "--frequency-step", "0.001")
+        self.assertIn("stray times", done.stderr)
+        self.assertRegex(done.stdout, r"up to 5\d\.")
 
     def test_the_example_in_the_help_runs(self):
         self.assertRegex(self.run_example("periodogram"), r"\n1 +0\.(70|69)")

@@ -69,6 +69,8 @@ static bool spelt_as(const char *name, const char *word)
     for (;; name++, word++) {
         name += strspn(name, " _-.");
         word += strspn(word, " _-.");
+        if (!strncmp(name, "24", 2) && strspn(name, "0123456789") == 7)
+            name += strspn(name, "0123456789. ");
         if (strchr("|([", *word) || strchr("([", *name))
             return strchr("|([", *word) && strchr("([", *name);
         if (tolower((unsigned char)*name) != tolower((unsigned char)*word))
@@ -140,6 +142,11 @@ condition read_condition(const char *text)
                    trimmed(value, strlen(value)), *sign == '<' || *sign == '!',
                    *sign == '=' || (*sign != '!' && sign[1] == '='),
                    .greater = *sign == '>' || *sign == '!'};
+    if (strchr(value, ',') && !strpbrk(value, "\"'"))
+        die(WRONG_CALL,
+            "--where is \"%s\"; it takes one value, so repeat it for more, and "
+            "put quotes around text that has a comma",
+            text);
     char *end;
     c.number = strtod(c.text, &end);
     if (*end || end == c.text || (c.less == c.greater && fabs(c.number) > 1e15))
@@ -152,8 +159,14 @@ condition read_condition(const char *text)
 bool holds(source *s, const condition *c)
 {
     double x;
-    if (!isnan(c->number) && read_cell(s, c->column, &x) == SW_CELL_NUMBER)
+    if (!isnan(c->number) && read_cell(s, c->column, &x) == SW_CELL_NUMBER) {
+        char *end;
+        if (x != c->number && x == (double)(float)c->number &&
+            strtod(sw_table_text(s->table, c->column), &end) == c->number &&
+            !*end)
+            return c->equal;
         return x < c->number ? c->less : x > c->number ? c->greater : c->equal;
+    }
     bool same = strcmp(sw_table_text(s->table, c->column), c->text) == 0;
     return c->less == c->greater && same == c->equal;
 }
@@ -181,7 +194,7 @@ const char *describe_losses(const losses *l)
         "with a limit",
         "with text for a number",
         "with too few fields",
-        "with 99 for a missing magnitude",
+        "with 99 or the like for a missing value",
         "with an error that is not positive",
         "with a wavenumber that is not positive",
         "with a transmittance that is not positive"};

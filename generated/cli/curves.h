@@ -19,6 +19,7 @@ typedef struct {
     const char *labels[3]; /* of the time, the value and the error */
     bool magnitudes;
     char *const *offset_names;
+    char doubts[3][600]; /* warnings about its columns, or "" */
 } light_curve;
 
 typedef void curve_fn(void *user, const light_curve *c);

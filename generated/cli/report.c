@@ -194,6 +194,9 @@ void report_curve(void *user, const light_curve *c)
     if (c->problem)
         die(c->exit_code, "%s%s%s", strstr(c->problem, file) ? "" : file,
             strstr(c->problem, file) ? "" : ": ", c->problem);
+    for (size_t k = 0; k < sizeof c->doubts / sizeof *c->doubts; k++)
+        if (*c->doubts[k])
+            warn(printable(format("%s: %s", file, c->doubts[k])));
     if (c->lost.total)
         warn(format("%s: %s", file, describe_losses(&c->lost)));
     if (sw_curve_summarize(j->ctx, c->curve, &p->o, &s.summary))
@@ -253,6 +256,8 @@ void report_curve(void *user, const light_curve *c)
                 f[0], f[1], f[2], isnan(f[5]) ? "-" : format("%.2f", f[5]),
                 p->resamples ? format(" %.3g", f[6]) : "");
     }
+    say(j, "",
+        "the peaks are refined; each FAP is that of its power on the grid");
     json_object_object_add(j->results, "peaks", peaks_json(p->peaks, figures));
     if (j->output || j->plot || p->window || p->culsp_file)
         write_spectrum(&s);

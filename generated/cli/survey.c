@@ -21,6 +21,7 @@ typedef struct {
     FILE *rows;
     size_t curves, failed, used, widths[TEXTS_IN_ROW];
     losses lost;
+    bool doubted[3];
     const char *first_problem, *columns;
     int exit_code;
     char *shown[TEXTS_IN_ROW];
@@ -114,6 +115,12 @@ static void take(void *user, const light_curve *c)
     s->texts[i][1] = copy_of(c->name);
     s->texts[i][2] = copy_of(problem ? problem : "");
     add_losses(&s->lost, &c->lost);
+    for (size_t k = 0; k < sizeof s->doubted / sizeof *s->doubted; k++)
+        if (!problem && *c->doubts[k] && !s->doubted[k]) {
+            s->doubted[k] = true;
+            warn(printable(
+                format("%s, and perhaps others: %s", c->file, c->doubts[k])));
+        }
     if (!s->curves++)
         s->exit_code = c->exit_code ? c->exit_code : FAILED_JOB;
     if (!s->columns && !problem)
@@ -243,6 +250,8 @@ void run_survey(period_job *p)
             s->shown[*s->shown[1] != '\0']);
     if (s->curves > 20)
         say(j, "", "and %zu more; -o or --json gives them all", s->curves - 20);
+    say(j, "",
+        "the peaks are refined; each FAP is that of its power on the grid");
     rewind(s->rows);
     j->long_list = (long_list){"curves", next_json, s};
 }

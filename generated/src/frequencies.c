@@ -8,10 +8,16 @@ static int rising(const void *a, const void *b)
     return sw_sign(*(const double *)a - *(const double *)b);
 }
 
-/* Takes sorted times, not all equal, and overwrites them. */
-static double highest_useful(size_t n, double *t)
+static double usual_span(size_t n, const double *t)
 {
-    double span = t[n - 1] - t[0];
+    size_t k = n < 10 ? 0 : (n + 99) / 100;
+    double span = t[n - 1] - t[0], inner = t[n - 1 - k] - t[k];
+    return inner > 0 && span > 3 * inner ? inner : span;
+}
+
+/* Takes sorted times, not all equal, and overwrites them. */
+static double highest_useful(size_t n, double *t, double span)
+{
     size_t gaps = 0, whole = 0;
     for (size_t j = 1; j < n; j++)
         if (t[j] > t[j - 1])
@@ -57,8 +63,9 @@ sw_status sw_frequencies_automatic(sw_context *ctx, size_t n, const double *t,
                       ? o.step
                       : 1 / (span * (o.oversample > 0 ? o.oversample : 5));
     double first = o.min_frequency > 0 ? o.min_frequency : step;
-    double last =
-        o.max_frequency > 0 ? o.max_frequency : highest_useful(n, sorted);
+    double usual = o.max_frequency > 0 ? span : usual_span(n, sorted);
+    double last = o.max_frequency > 0 ? o.max_frequency
+                                      : highest_useful(n, sorted, usual);
     double count = floor((last - first) / step + 1e-6) + 1;
     if (count < 1)
         sw_fail(&call, SW_EINVAL,
@@ -69,6 +76,11 @@ sw_status sw_frequencies_automatic(sw_context *ctx, size_t n, const double *t,
                 "times that span %g need %.3g frequencies to reach %g; the "
                 "limit is %g",
                 span, count, last, SW_MAX_FREQUENCIES);
+    if (usual < span)
+        sw_log(&call, SW_LOG_WARNING,
+               "a few stray times stretch the span from %g to %g, so the grid "
+               "needs %.3g frequencies",
+               usual, span, count);
     if (sw_ok(&call))
         *grid = (sw_frequencies){first, step, (size_t)count, NULL};
     return sw_end(&call);

@@ -129,16 +129,44 @@ static bool is_row(sample *s, sw_record r, bool whole)
     return n.numbers && (wide ? n.numbers >= n.words : !n.words);
 }
 
-static int rank_as_header(sample *s, sw_record *r, char *delimiter)
+static bool is_familiar(sw_record r)
 {
-    size_t skip = r->comment ? strspn(r->start, " \t#%!/") : 0;
+    static const char *const stems[] = {"jd",   "time", "date", "mag",
+                                        "flux", "rv",   "vel",  "err",
+                                        "sig",  "wave", NULL};
+    size_t words = 0, known = 0;
+    for (size_t at = 0, n; at < r.length; at += n + 1) {
+        n = strcspn(r.start + at, " \t,;#\r\n");
+        bool found = false;
+        for (size_t k = 0; k < n && !found; k++)
+            for (const char *const *stem = stems; *stem; stem++)
+                found |= !strncasecmp(r.start + at + k, *stem, strlen(*stem));
+        words += found || n > 2;
+        known += found;
+    }
+    return known > 1 && 4 * known >= 3 * words;
+}
+
+static bool lacks_label(const sample *s, sw_record header, sw_record row,
+                        size_t names)
+{
+    return *header.start == '"' && *row.start == '"' &&
+           names + 1 == s->t->columns;
+}
+
+static int rank_as_header(sample *s, sw_record *r, sw_record row,
+                          char *delimiter)
+{
+    r->comment |= *r->start == ';' && s->t->delimiter != ';';
+    size_t skip = r->comment ? strspn(r->start, " \t#%!/;") : 0;
     r->start += skip;
     r->length -= skip;
+    bool familiar = is_familiar(*r);
     *delimiter = s->t->delimiter;
-    if (r->comment && !memchr(r->start, *delimiter, r->length))
+    if ((r->comment || familiar) && !memchr(r->start, *delimiter, r->length))
         *delimiter = memchr(r->start, ',', r->length) ? ',' : ' ';
     tally n = judge(s, *delimiter, *r);
-    size_t count = s->t->row.count;
+    size_t count = s->t->row.count + lacks_label(s, *r, row, s->t->row.count);
     bool fits =
         *delimiter == ' ' || r->comment
             ? count >= s->t->needed &&
@@ -147,7 +175,29 @@ static int rank_as_header(sample *s, sw_record *r, char *delimiter)
             : count >= s->t->needed;
     if (!fits || n.numbers || 2 * n.words <= n.expected)
         return 0;
-    return n.units == n.words ? 1 : r->comment ? 2 : 3;
+    return n.units == n.words ? 1 : r->comment ? 2 + familiar : 4;
+}
+
+static bool hides_row(sw_call *call, sw_text *t, sw_record r)
+{
+    if (!t->delimiter || r.length < 2 || strchr(" \t", r.start[1]))
+        return false;
+    sw_split(call, t, t->delimiter,
+             (sw_record){r.start + 1, r.length - 1, .line = r.line}, &t->row);
+    size_t numbers = 0;
+    for (size_t k = 0; k < t->columns; k++)
+        numbers += kind_of(t, k) == SW_CELL_NUMBER;
+    return t->row.count == t->columns && numbers > 1;
+}
+
+static bool starts_rows(sample *s, sw_record r, bool named)
+{
+    if (r.comment)
+        return named && hides_row(s->call, s->t, r);
+    size_t numbers = judge(s, s->t->delimiter, r).numbers;
+    return (numbers && s->t->row.count == s->t->columns &&
+            (named || kind_of(s->t, 0) == SW_CELL_NUMBER)) ||
+           is_row(s, r, false);
 }
 
 static void find_rows(sample *s, size_t *first)
@@ -158,8 +208,14 @@ static void find_rows(sample *s, size_t *first)
             split(s, t->delimiter, s->lines[i])->count != t->columns)
             continue;
         size_t numbers = 0;
-        for (size_t k = 0; k < t->columns; k++)
-            numbers += kind_of(t, k) == SW_CELL_NUMBER;
+        for (size_t k = 0; k < t->columns; k++) {
+            const char *text = sw_field(&t->row, k);
+            char point = 0;
+            numbers +=
+                sw_read_cell(text, &(double){0}, &point) == SW_CELL_NUMBER;
+            t->commas |= point == ',' &&
+                         (t->delimiter == ';' || !sw_may_be_thousands(text));
+        }
         for (size_t k = 0; k < t->columns && numbers; k++) {
             sw_cell_kind kind = kind_of(t, k);
             s->numeric[k] += (kind == SW_CELL_NUMBER) - (kind == SW_CELL_TEXT);
@@ -170,19 +226,24 @@ static void find_rows(sample *s, size_t *first)
     size_t end = 0, header = SIZE_MAX;
     while (end < s->count && !is_row(s, s->lines[end], true))
         end++;
-    for (size_t i = 0, best = 1; i < end; i++) {
+    for (size_t i = 0, best = 1; i < end && end < s->count; i++) {
         sw_record r = s->lines[i];
         char delimiter;
-        size_t rank = (size_t)rank_as_header(s, &r, &delimiter);
+        size_t rank = (size_t)rank_as_header(s, &r, s->lines[end], &delimiter);
         if (rank >= best) {
             best = rank;
             header = i;
             sw_split(s->call, t, delimiter, r, &t->names);
+            if (lacks_label(s, r, s->lines[end], t->names.count)) {
+                uint32_t *start = t->names.start;
+                memmove(start + 1, start, t->names.count++ * sizeof *start);
+                *start = (uint32_t)t->names.used - 1; /* an empty name */
+            }
         }
     }
     t->columns = t->names.count > t->columns ? t->names.count : t->columns;
     for (*first = header + 1;
-         *first < end && !is_row(s, s->lines[*first], false);)
+         *first < end && !starts_rows(s, s->lines[*first], header != SIZE_MAX);)
         ++*first;
     if (end == s->count)
         sw_fail(s->call, SW_EFILE, "%s has no rows of numbers", t->name);
@@ -217,11 +278,12 @@ void sw_find_layout(sw_call *call, sw_text *t)
     while (s->count < SAMPLE &&
            sw_next_record(call, t, false, &s->lines[s->count])) {
         run = s->lines[s->count++].comment ? run + 1 : 0;
-        if (run > COMMENTS)
-            memmove(s->lines + s->count - COMMENTS - 1,
-                    s->lines + s->count - COMMENTS,
-                    COMMENTS * sizeof *s->lines);
-        s->count -= run > COMMENTS;
+        if (run > COMMENTS) {
+            sw_record *old = s->lines + --s->count - COMMENTS;
+            size_t keep = is_familiar(old[0]) && !is_familiar(old[1]);
+            memmove(old + keep, old + keep + 1,
+                    (COMMENTS - keep) * sizeof *old);
+        }
     }
     if (find_bars(s, &header, &first)) {
         sw_split(call, t, 0, s->lines[header], &t->names);
@@ -245,6 +307,14 @@ bool sw_next_row(sw_call *call, sw_text *t)
     do {
         if (!sw_next_record(call, t, true, &r))
             return false;
+        if (r.comment && !t->warned && hides_row(call, t, r)) {
+            t->warned = true;
+            sw_log(call, SW_LOG_WARNING,
+                   "%s, line %zu: has the shape of a row, but is skipped as a "
+                   "comment, as are any others that start with %c",
+                   t->name, r.line, *r.start);
+        }
+        t->row.count = 0;
     } while (r.comment);
     sw_split(call, t, t->delimiter, r, &t->row);
     t->line = r.line;

@@ -301,11 +301,18 @@ sw_status sw_table_number(sw_table *table, size_t column, double *value,
     *kind = table->text->adrift ? SW_CELL_ADRIFT
                                 : sw_read_cell(text, value, &point);
     *value = *kind == SW_CELL_NUMBER ? *value : NAN;
-    if (point && !table->point) {
+    if (point == ',' && !table->point && !table->text->commas &&
+        sw_may_be_thousands(text))
+        sw_fail(&call, SW_EFILE,
+                "%s, line %zu, column %zu: \"%s\" is ambiguous, as its comma "
+                "may stand for thousands; use decimal points, and no mark for "
+                "thousands",
+                table->path, sw_table_line(table), column + 1, text);
+    else if (point && !table->point) {
         table->point = point;
         table->point_line = sw_table_line(table);
     }
-    if (point && point != table->point)
+    if (point && table->point && point != table->point)
         sw_fail(
             &call, SW_EFILE,
             "%s, line %zu, column %zu: \"%s\" is ambiguous, as line %zu has "

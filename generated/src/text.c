@@ -222,6 +222,14 @@ static bool read_decimal(const char *c, double *value, char *point)
     return true;
 }
 
+bool sw_may_be_thousands(const char *text)
+{
+    text += strcspn(text, "0123456789,");
+    size_t n = strspn(text, "0123456789");
+    return n >= 1 && n <= 3 && *text != '0' && text[n] == ',' &&
+           strspn(text + n + 1, "0123456789") == 3 && !text[n + 4];
+}
+
 sw_cell_kind sw_read_cell(const char *text, double *value, char *point)
 {
     if (read_decimal(text, value, point))

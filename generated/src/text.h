@@ -23,7 +23,8 @@ typedef struct {
     const char *name;
     FILE *file;
     size_t at, filled, line, lines_read;
-    bool ended, adrift;
+    bool ended, adrift, warned;
+    bool commas;    /* are known to be decimal marks */
     char delimiter; /* ' ' for runs of blanks; 0 for the bars of an IPAC header
                      */
     size_t columns, needed; /* a row split by blanks needs so many fields */
@@ -48,6 +49,9 @@ SW_SHARED void sw_add_field(void *text, size_t n, void *fields);
 /* *point becomes the decimal mark, if there is one. */
 SW_SHARED sw_cell_kind sw_read_cell(const char *text, double *value,
                                     char *point);
+
+/* Whether a number with a comma could as well be thousands, as 1,243 could. */
+SW_SHARED bool sw_may_be_thousands(const char *text);
 
 /* A file that is not a table, read whole into rows of three numbers. */
 typedef struct {
