@@ -85,6 +85,7 @@ class Tables(Periodogram):
             "notes after the header": "# err hjd mag\n"
             + "# observed by me\n" * 20
             + turned,
+            "RDB": "err\thjd\tmag\nN\tN\tN\n" + turned.replace(" ", "\t"),
             "IDL": "; a remark\n; err hjd mag\n" + turned,
             "pixels": "MJD,x,y,Vmag,sig\n" + lines(rows, "{},5,6,{},{}\n"),
             "time of day": "Time,BJD_UTC,RV,RV_sig\n" + lines(rows, "1,{},{},{}\n"),
@@ -157,6 +158,7 @@ class Tables(Periodogram):
         for name, mark, dropped in (
             ("V", 99.99, 1),
             ("mag", -999, 1),
+            ("mag", 29.999, 1),
             ("m", 9999.9, 1),
             ("flux", -9999, 1),
             ("rv", 99.9, 0),

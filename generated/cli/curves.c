@@ -183,7 +183,9 @@ static void hand_on(reading *r, held *h)
     uint8_t *offset = (uint8_t *)(dy + p->n);
     size_t n = 0;
     for (const row *x = p->rows; x && x < p->rows + p->n; x++) {
-        bool missing = marked ? is_mark(x->y) || (is_mark(x->dy) && weighted)
+        bool missing = marked ? is_mark(x->y) ||
+                                    (c.magnitudes && x->y == 29.999) ||
+                                    (is_mark(x->dy) && weighted)
                               : small && x->y <= -999;
         int reason = missing         ? MARKED_MISSING
                      : !weighted     ? 0

@@ -94,7 +94,7 @@ static bool is_unit(const char *text)
     static const char *const units[] = {
         "d",      "day",   "days", "s",   "mjd",  "mag",  "mmag",
         "jy",     "mjy",   "um",   "nm",  "m",    "cm-1", "%",
-        "double", "float", "real", "int", "long", NULL};
+        "double", "float", "real", "int", "long", "n",    NULL};
     const char *const *unit = units;
     while (*unit && strcasecmp(text, *unit) != 0)
         unit++;
