@@ -381,7 +381,8 @@ TEST(the_reference_spots_give_back_the_figure)
     OK(sw_hartmann_number(test, height, 258, shuffled, pre));
     sw_hartmann_ray rays[258];
     sw_hartmann_summary s = {.size = sizeof s};
-    OK(sw_hartmann_reduce(test, height, pre, 24.148, post, 22, z, rays, &s));
+    OK(sw_hartmann_reduce(test, height, pre, 24.148, post, 22, z, NULL, rays,
+                          &s));
     NEAR(figure_error(z, o.zernike_m), 0, 1e-3);
     NEAR(hypot(hypot(z[1], z[2]), z[3]), 0, 1e-9);
     for (size_t k = 0; k < 258; k++) {
@@ -391,12 +392,12 @@ TEST(the_reference_spots_give_back_the_figure)
         NEAR(hypot(rays[k].slope.x - d.dx / 3, rays[k].slope.y - d.dy / 3), 0,
              1e-8);
     }
-    REFUSED(
-        sw_hartmann_reduce(test, height, post, 24.148, pre, 22, z, NULL, &s),
-        "swapped");
-    REFUSED(
-        sw_hartmann_reduce(test, height, pre, 24.148, post, 600, z, NULL, &s),
-        "too few for 600 modes");
+    REFUSED(sw_hartmann_reduce(test, height, post, 24.148, pre, 22, z, NULL,
+                               NULL, &s),
+            "swapped");
+    REFUSED(sw_hartmann_reduce(test, height, pre, 24.148, post, 600, z, NULL,
+                               NULL, &s),
+            "too few for 600 modes");
     sw_hartmann_destroy(test);
 }
 
@@ -424,7 +425,7 @@ TEST(best_focus_and_image_size_follow_closed_forms)
     }
     sw_hartmann_summary s = {.size = sizeof s};
     OK(sw_hartmann_reduce(perfect, 23.8, planes[0], 24.2, planes[1], 6, found,
-                          NULL, &s));
+                          NULL, NULL, &s));
     double a = 2 * sqrt(3) * z[3] / 9, b = sqrt(6) * z[5] / 9;
     EQUAL(s.rays, 256);
     CLOSE(24.024 - s.best_focus_m, 4 * a * 24.024 * 24.024, 0.01);
@@ -468,7 +469,7 @@ SLOW_TEST(two_images_give_back_the_figure)
         }
         sw_hartmann_summary s = {.size = sizeof s};
         OK(sw_hartmann_reduce(perfect, heights[0], centres[0], heights[1],
-                              centres[1], 22, z, NULL, &s));
+                              centres[1], 22, z, NULL, NULL, &s));
         NEAR(s.rays, spoilt ? 238 : 258, 4 * spoilt);
         NEAR(figure_error(z, o.zernike_m), 0, 0.02);
         sw_hartmann_destroy(test);
@@ -498,4 +499,88 @@ TEST(spots_are_numbered_whatever_their_shift_scale_and_turn)
     REFUSED(sw_hartmann_number(test, 23.9, 258, found, centres),
             "fit the mask");
     sw_hartmann_destroy(test);
+}
+
+/* The default telescope's spots on two planes, with one term of figure. */
+static void spots_with(size_t term, double rms_m, sw_point planes[2][258])
+{
+    double z[22] = {0};
+    sw_hartmann_options o = sw_hartmann_defaults();
+    z[term - 1] = rms_m;
+    o.zernike_count = 22;
+    o.zernike_m = z;
+    sw_hartmann *test = create(o, false);
+    sw_spot spots[258];
+    for (size_t i = 0; i < 2; i++) {
+        OK(sw_hartmann_spots(test, i ? 24.148 : 23.9, spots));
+        for (size_t k = 0; k < 258; k++)
+            planes[i][k] = spots[k].centre_m;
+    }
+    sw_hartmann_destroy(test);
+}
+
+TEST(spots_are_numbered_through_strong_aberrations)
+{
+    const struct {
+        size_t term;
+        double rms_m;
+    } cases[] = {{8, 2.5e-6}, {8, 4e-6}, {6, 10e-6}, {9, 7e-6}, {11, 1.3e-6}};
+    sw_hartmann *perfect = create(sw_hartmann_defaults(), false);
+    sw_point planes[2][258], centres[258];
+    for (size_t c = 0; c < COUNT(cases); c++) {
+        spots_with(cases[c].term, cases[c].rms_m, planes);
+        for (size_t i = 0; i < 2; i++) {
+            OK(sw_hartmann_number(perfect, i ? 24.148 : 23.9, 258, planes[i],
+                                  centres));
+            for (size_t k = 0; k < 258; k++)
+                EQUAL(centres[k].x, planes[i][k].x);
+        }
+    }
+    sw_hartmann_destroy(perfect);
+}
+
+TEST(stray_rays_are_left_out_but_a_bad_patch_of_the_mirror_is_not)
+{
+    sw_hartmann *perfect = create(sw_hartmann_defaults(), false);
+    sw_point planes[2][258];
+    double z[22];
+    sw_hartmann_summary s = {.size = sizeof s};
+    spots_with(8, 1e-6, planes);
+    for (size_t k = 0; k < 40; k++)
+        planes[k % 2][6 * k].x += 2e-5 * (double)(k + 1);
+    OK(sw_hartmann_reduce(perfect, 23.9, planes[0], 24.148, planes[1], 22, z,
+                          NULL, NULL, &s));
+    EQUAL(s.rays, 218);
+    CLOSE(z[7], 1e-6, 1e-3);
+    planes[0][1].y += 1e-4 * (23.9 - 20.017); /* a ray bent at its hole */
+    planes[1][1].y += 1e-4 * (24.148 - 20.017);
+    OK(sw_hartmann_reduce(perfect, 23.9, planes[0], 24.148, planes[1], 22, z,
+                          NULL, NULL, &s));
+    EQUAL(s.rays, 218);
+    sw_hartmann_destroy(perfect);
+}
+
+/* 40 trials know the ratio to 11 % at worst, when all the modes err together.
+ */
+TEST(the_errors_of_the_coefficients_match_their_scatter)
+{
+    sw_hartmann *perfect = create(sw_hartmann_defaults(), false);
+    sw_point planes[2][258], noisy[2][258];
+    double z[11], error[11], chi2 = 0;
+    sw_hartmann_summary s = {.size = sizeof s};
+    spots_with(6, 0, planes);
+    for (int trial = 0; trial < 40; trial++) {
+        for (size_t i = 0; i < 2; i++)
+            for (size_t k = 0; k < 258; k++) {
+                noisy[i][k].x =
+                    planes[0][k].x > 0 ? planes[i][k].x + 2e-6 * noise() : NAN;
+                noisy[i][k].y = planes[i][k].y + 2e-6 * noise();
+            }
+        OK(sw_hartmann_reduce(perfect, 23.9, noisy[0], 24.148, noisy[1], 11, z,
+                              error, NULL, &s));
+        for (size_t m = 1; m < 11; m++)
+            chi2 += pow(z[m] / error[m], 2) / 400;
+    }
+    NEAR(sqrt(chi2), 1, 0.3);
+    sw_hartmann_destroy(perfect);
 }

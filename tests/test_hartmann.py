@@ -215,6 +215,109 @@ class Hartmann(CommandTest):
             1, "blank.fits: 0 spots", "hartmann-reduce", "blank.fits", "post.txt"
         )
 
+    def table(self, side, rows, head="hole,x_m,y_m", scale=1, hole=lambda k: k):
+        lines = [
+            f"{hole(int(r['hole']))},{scale * float(r['x_' + side])},{scale * float(r['y_' + side])}"
+            for r in rows
+        ]
+        return self.put("\n".join([head, *lines, ""]), side + ".csv")
+
+    def tables(self, rows, **options):
+        return [self.table(side, rows, **options) for side in ("pre", "post")]
+
+    def test_a_ring_of_holes_bears_ten_modes(self):
+        call = ("hartmann-reduce", "pre.csv", "post.csv", "--mask", "m.json")
+        holes = [
+            {
+                "center": [
+                    0.4 * math.cos(k * math.pi / 6),
+                    0.4 * math.sin(k * math.pi / 6),
+                ]
+            }
+            for k in range(12)
+        ]
+        self.put(json.dumps({"Z": 20, "radius": 0.01, "holes": holes}), "m.json")
+        for name, height in ("pre.csv", "23.9"), ("post.csv", "24.148"):
+            self.results(
+                "hartmann",
+                *QUICK,
+                "--mask",
+                "m.json",
+                "--figure",
+                MAP,
+                "--detector-height-m",
+                height,
+                "--spots",
+                name,
+            )
+        self.refuses(1, "ask for at most 10", *call)
+        found = self.results(*call, "--modes", "10")
+        self.assertEqual(len(found["zernike_error_m"]), 10)
+        self.assert_figure({"zernike_m": found["zernike_m"] + [0] * 12}, 1e-3)
+
+    def test_a_doubtful_figure_gets_warnings(self):
+        self.assertEqual(self.call("hartmann-reduce", *self.tables(SPOTS)).stderr, "")
+        rows = [
+            {**r, "x_pre": float(r["x_pre"]) + 5e-6 * math.sin(k * k) + 3e-4 * (k == 0)}
+            for k, r in enumerate(SPOTS)
+            if float(r["x_pre"]) > 2e-3
+        ]
+        done = self.call("hartmann-reduce", *self.tables(rows))
+        for words in (
+            "of 258 holes were used",
+            "is uncertain by",
+            f"1 of {len(rows)} rays miss",
+        ):
+            self.assertIn(words, done.stderr)
+        self.assertIn("residual", done.stdout)
+
+    def test_tables_are_checked_against_the_mask_and_scaled_by_their_unit(self):
+        for words, hole in (
+            ("turned by", lambda k: k + 1),
+            ("do not pass through", lambda k: k ^ 32 * (k % 2) * 3),
+        ):
+            self.refuses(
+                2, words, "hartmann-reduce", *self.tables(SPOTS[:256], hole=hole)
+            )
+        in_mm = self.tables(SPOTS, head="hole,x (mm),y [mm]", scale=1e3)
+        self.assert_figure(self.results("hartmann-reduce", *in_mm), 1e-3)
+        in_pixels = self.tables(SPOTS, head="hole,x (px),y (px)")
+        self.refuses(1, '"x (px)" must be in m', "hartmann-reduce", *in_pixels)
+
+    def test_a_padded_and_plate_solved_frame_gives_the_figure(self):
+        for name, height, cards in (
+            ("pre.fits", "23.9", {"CUNIT1": "deg"}),
+            ("post.fits", "24.148", {"CTYPE1": "RA---TAN"}),
+        ):
+            self.results(
+                "hartmann",
+                "--figure",
+                MAP,
+                "--detector-height-m",
+                height,
+                "--pixels",
+                "600",
+                "--detector-size-m",
+                "0.036",
+                "--photons",
+                "1e8",
+                "-o",
+                name,
+            )
+            counts = read_fits(self.folder / name)["COUNTS"][1]
+            write_fits(
+                self.folder / name,
+                600,
+                lambda i, j, counts=counts: (i >= 30 and j >= 8)
+                * (counts[600 * j + i] + 1000),
+                XPIXELSZ=0.036 / 599,
+                CDELT1=-1e-4,
+                **cards,
+            )
+        self.assert_figure(
+            self.results("hartmann-reduce", "pre.fits", "post.fits"), 0.02
+        )
+
     @needs_gnuplot
     def test_the_examples_run_and_plot(self):
         self.run_example("hartmann", "--plot a.svg")

@@ -38,6 +38,26 @@ static double stated(const exposure *e, const char *card, const char *option)
     return value;
 }
 
+static double metres_in_column(source *s, size_t column)
+{
+    const char *name =
+                   column == NO_COLUMN ? "" : sw_table_name(s->table, column),
+               *bracket = strpbrk(name, "(["),
+               *units[] = {"m",       "cm",      "mm",     "um",
+                           "\u00b5m", "\u03bcm", "micron", "microns"};
+    const double metres[] = {1, 1e-2, 1e-3, 1e-6, 1e-6, 1e-6, 1e-6, 1e-6};
+    char unit[16] = "";
+    if (!bracket)
+        return 1;
+    sscanf(bracket + 1, " %15[^]) ]", unit);
+    for (size_t k = 0; k < sizeof metres / sizeof *metres; k++)
+        if (!strcmp(unit, units[k]))
+            return metres[k];
+    complain(s, FAILED_JOB, "the column \"%s\" must be in m, cm, mm or um",
+             name);
+    return NAN;
+}
+
 static void locate(job *j, const telescope *t, sw_hartmann *test,
                    double rotation, exposure *e)
 {
@@ -78,6 +98,7 @@ static void locate(job *j, const telescope *t, sw_hartmann *test,
                      e->path);
         sw_point *found = lasting(2 * holes + 1, sizeof *found), turned, p;
         sw_complex_f64 turn = sw_cis_f64(rotation / (2 * SW_PI));
+        sw_point unit = {metres_in_column(&s, x), metres_in_column(&s, y)};
         losses lost = {0};
         for (size_t k = 0; k < holes; k++)
             e->spots[k] = (sw_point){NAN, NAN};
@@ -92,6 +113,7 @@ static void locate(job *j, const telescope *t, sw_hartmann *test,
                 drop(&lost, reason, line);
                 continue;
             }
+            p = (sw_point){unit.x * p.x, unit.y * p.y};
             turned = (sw_point){turn.re * p.x - turn.im * p.y,
                                 turn.im * p.x + turn.re * p.y};
             if (hole == NO_COLUMN && n < 2 * holes)
@@ -252,11 +274,13 @@ static void run(job *j, char **argv)
     for (size_t k = 0; k < 2; k++)
         locate(j, &t, test, sw_from_degrees(rotation_deg), &e[k]);
     size_t holes = sw_hartmann_hole_count(test);
-    double *zernike_m = lasting(modes, sizeof *zernike_m);
+    double *zernike_m = lasting(modes, sizeof *zernike_m),
+           *error_m = lasting(modes, sizeof *error_m);
     sw_hartmann_ray *rays = lasting(holes, sizeof *rays);
     sw_hartmann_summary s = {.size = sizeof s};
-    must(j, sw_hartmann_reduce(test, e[0].height_m, e[0].spots, e[1].height_m,
-                               e[1].spots, modes, zernike_m, rays, &s));
+    must(j,
+         sw_hartmann_reduce(test, e[0].height_m, e[0].spots, e[1].height_m,
+                            e[1].spots, modes, zernike_m, error_m, rays, &s));
     const char *keys[] = {"ee50_arcsec", "ee80_arcsec", "ee90_arcsec"};
     result(j, "spots_used", (double)s.rays);
     result(j, "best_focus_m", s.best_focus_m);
@@ -264,6 +288,7 @@ static void run(job *j, char **argv)
     for (size_t k = 0; k < 3; k++)
         result(j, keys[k], sw_to_arcsec(s.encircled[k]));
     result(j, "figure_rms_m", s.figure_rms_m);
+    result(j, "figure_error_m", s.figure_error_m);
     result(j, "residual_slope_rms", s.residual_slope_rms);
     say(j, "spots", "%zu of %zu holes, at %g and %g m", s.rays, holes,
         e[0].height_m, e[1].height_m);
@@ -273,15 +298,20 @@ static void run(job *j, char **argv)
         "%.3f",
         sw_to_arcsec(s.hartmann_constant), sw_to_arcsec(s.encircled[0]),
         sw_to_arcsec(s.encircled[1]), sw_to_arcsec(s.encircled[2]));
-    say(j, "figure", "%.1f nm rms, without tilt and focus",
-        1e9 * s.figure_rms_m);
+    say(j, "figure",
+        "%.1f nm rms, without tilt and focus; uncertain by %.1f nm",
+        1e9 * s.figure_rms_m, 1e9 * s.figure_error_m);
+    say(j, "residual", "%.4f arcsec rms of slope, after %zu modes",
+        sw_to_arcsec(s.residual_slope_rms), modes);
     for (size_t m = 4; m < modes; m++) {
         if (fabs(zernike_m[m]) > 0.1 * s.figure_rms_m)
-            say(j, format("  Z%zu", m + 1), "%8.1f nm  (n = %d, m = %d)",
-                1e9 * zernike_m[m], sw_zernike_n((int)m + 1),
+            say(j, format("  Z%zu", m + 1),
+                "%8.1f +- %.1f nm  (n = %d, m = %d)", 1e9 * zernike_m[m],
+                1e9 * error_m[m], sw_zernike_n((int)m + 1),
                 sw_zernike_m((int)m + 1));
     }
     results(j, "zernike_m", modes, zernike_m);
+    results(j, "zernike_error_m", modes, error_m);
     write_figure(j, &o, modes, zernike_m, holes, rays);
     sw_hartmann_destroy(test);
 }

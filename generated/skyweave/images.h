@@ -10,7 +10,8 @@ typedef struct {
     char *header; /* its cards end to end, or NULL */
 } sw_array;
 
-/* One plane, turned over along an axis whose step is negative. */
+/* One plane, turned over along an axis whose step is negative, unless its axes
+ * are in something other than lengths. */
 SW_API sw_status sw_fits_read_plane(sw_context *ctx, const char *path,
                                     sw_array *plane);
 

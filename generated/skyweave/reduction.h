@@ -2,7 +2,7 @@
 #pragma once
 #include "skyweave/spots.h"
 
-/* One hole's ray; all NaN unless it has a spot on both planes. */
+/* One hole's ray; all NaN unless it was used. */
 typedef struct {
     sw_point on_mirror_m;
     sw_point slope;      /* of the figure, along u and v */
@@ -20,14 +20,17 @@ typedef struct {
                               light, likewise */
     double figure_rms_m;   /* without piston, tilt and focus */
     double residual_slope_rms; /* what the modes leave, along each axis */
+    double figure_error_m;     /* the rms error expected in that figure */
 } sw_hartmann_summary;
 
 /* Fits modes Zernike terms, from 4 up, as rms heights of the surface. The
- * first, piston, is 0. A spot is NaN where it is missing. All arrays are on the
- * host; rays may be NULL. */
+ * first, piston, is 0. Their standard errors go in error_m. A spot is NaN where
+ * it is missing. Returns SW_ESINGULAR if the holes cannot tell the modes apart.
+ * All arrays are on the host; error_m and rays may be NULL. */
 SW_API sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
                                     const sw_point *first_m,
                                     double second_height_m,
                                     const sw_point *second_m, size_t modes,
-                                    double *zernike_m, sw_hartmann_ray *rays,
+                                    double *zernike_m, double *error_m,
+                                    sw_hartmann_ray *rays,
                                     sw_hartmann_summary *summary);

@@ -51,6 +51,36 @@ static float ranked(size_t n, float *values, size_t rank)
     return values[rank];
 }
 
+/* Gives the image's lower quartile. */
+static float blank_dead_lines(sw_call *call, picture *p)
+{
+    size_t nx = p->grid.nx, ny = p->grid.ny, n = 0;
+    const double *image = p->image;
+    double *copy = NULL;
+    for (size_t k = 0; k < nx * ny; k++)
+        if (fabs(image[k]) < 1e30)
+            p->work[n++] = (float)image[k];
+    float low = n ? ranked(n, p->work, n / 4) : 0;
+    for (size_t line = 0; line < nx + ny; line++) {
+        size_t first = line < nx ? line : (line - nx) * nx,
+               step = line < nx ? nx : 1, length = line < nx ? ny : nx,
+               same = 1;
+        while (same < length && image[first + same * step] == image[first])
+            same++;
+        if (same < length || !((float)image[first] < low))
+            continue;
+        if (!copy) {
+            copy = SW_HOST_SCRATCH(call, double, nx *ny);
+            if (!copy)
+                break;
+            p->image = memcpy(copy, image, nx * ny * sizeof *copy);
+        }
+        for (size_t k = 0; k < length; k++)
+            copy[first + k * step] = NAN;
+    }
+    return low;
+}
+
 static void measure_background(picture *p, const uint8_t *in_spot)
 {
     size_t nx = p->grid.nx, ny = p->grid.ny;
@@ -200,12 +230,15 @@ sw_status sw_hartmann_find(sw_hartmann *test, double height_m, sw_grid detector,
     sw_point *found = SW_HOST_SCRATCH(&call, sw_point, most);
     if (!sw_ok(&call))
         return sw_end(&call);
-    double last = 0;
+    float low = blank_dead_lines(&call, &p);
+    double last = low;
     for (size_t k = 0; k < n; k++)
-        p.smooth[k] = (float)(last = fabs(image[k]) < 1e30 ? image[k] : last);
+        p.smooth[k] =
+            (float)(last = fabs(p.image[k]) < 1e30 ? p.image[k] : last);
     blur(ny, nx, nx, 1, (size_t)(width / 6), p.smooth, p.work);
     blur(nx, ny, 1, nx, (size_t)(width / 6), p.work, p.smooth);
-    memset(p.background, 0, p.across * p.up * sizeof *p.background);
+    for (size_t k = 0; k < p.across * p.up; k++)
+        p.background[k] = low;
     memset(in_spot, 0, n);
     measure_background(&p, NULL);
     double threshold = threshold_of(&p, lit);

@@ -3,6 +3,15 @@
 #include "src/fits.h"
 #include "src/text.h"
 
+static bool could_be_length(const sw_array *array, const char *unit_key,
+                            const char *type_key)
+{
+    char text[SW_CARD_TEXT];
+    if (*sw_array_text(array, unit_key, text))
+        return sw_metres_in(text) != 0;
+    return strlen(sw_array_text(array, type_key, text)) < 8 || text[4] != '-';
+}
+
 static sw_status read_array(sw_context *ctx, const char *path, bool cube,
                             sw_array *array)
 {
@@ -18,7 +27,9 @@ static sw_status read_array(sw_context *ctx, const char *path, bool cube,
         sw_fail(&r.call, SW_EFILE, "%s has a header that cannot be read", path);
     char unit[SW_CARD_TEXT];
     if (sw_ok(&r.call) && !cube) {
-        sw_fits_orient(&r);
+        if (could_be_length(&ours, "CUNIT1", "CTYPE1") &&
+            could_be_length(&ours, "CUNIT2", "CTYPE2"))
+            sw_fits_orient(&r);
         if (sw_metres_in(sw_array_text(&ours, "CUNIT1", unit)) != 0)
             sw_fits_read_scale(&r);
         ours.grid = r.grid;

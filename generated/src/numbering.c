@@ -9,8 +9,8 @@ typedef double complex place;
 typedef struct {
     size_t holes, n;
     place *expected, *found;
-    sw_hole_index index; /* a disc round each expected spot */
-    int32_t *hole_of;
+    sw_hole_index index;       /* a disc round each expected spot */
+    int32_t *hole_of, *claims; /* of each spot; on each hole */
 } puzzle;
 
 static double square(place z)
@@ -36,68 +36,163 @@ static size_t try_guess(puzzle *p, place scale, place shift, bool to_the_end)
     return hits;
 }
 
-static void guess(puzzle *p)
+enum {
+    PAIRS = 6
+};
+
+static void guess(puzzle *p, size_t pair)
 {
     place best_scale = 1, best_shift = 0;
     double best = 0;
-    for (size_t pair = 0; pair < 6; pair++) {
-        place a = p->found[(2 * pair + 1) * p->n / 12], b = a;
-        for (size_t i = pair % 2; i < p->n; i += 2)
-            b = square(p->found[i] - a) > square(b - a) ? p->found[i] : b;
-        place inverse = 1 / (b - a);
-        for (size_t k = 0; k < p->holes * p->holes; k++) {
-            place first = p->expected[k / p->holes],
-                  scale = (p->expected[k % p->holes] - first) * inverse;
-            if (!(creal(scale) > 0.7 && creal(scale) < 1.43 &&
-                  fabs(cimag(scale)) < 0.0875 * creal(scale)))
-                continue;
-            double score =
-                (double)try_guess(p, scale, first - scale * a, false) -
-                square(scale - 1);
-            if (score > best) {
-                best = score;
-                best_scale = scale;
-                best_shift = first - scale * a;
-            }
+    place a = p->found[(2 * pair + 1) * p->n / PAIRS / 2], b = a;
+    for (size_t i = pair % 2; i < p->n; i += 2)
+        b = square(p->found[i] - a) > square(b - a) ? p->found[i] : b;
+    place inverse = 1 / (b - a);
+    for (size_t k = 0; k < p->holes * p->holes; k++) {
+        place first = p->expected[k / p->holes],
+              scale = (p->expected[k % p->holes] - first) * inverse;
+        if (!(creal(scale) > 0.7 && creal(scale) < 1.43 &&
+              fabs(cimag(scale)) < 0.0875 * creal(scale)))
+            continue;
+        double score = (double)try_guess(p, scale, first - scale * a, false) -
+                       square(scale - 1);
+        if (score > best) {
+            best = score;
+            best_scale = scale;
+            best_shift = first - scale * a;
         }
     }
     try_guess(p, best_scale, best_shift, true);
 }
 
-static void monomials(place z, size_t count, double *row)
+static place middle_of(size_t n, const place *z, double *size)
 {
-    double x = creal(z), y = cimag(z);
-    const double all[10] = {1,     x,         y,         x * x,     x * y,
-                            y * y, x * x * x, x * x * y, x * y * y, y * y * y};
-    memcpy(row, all, count * sizeof *row);
+    place sum = 0;
+    double squares = 0, count = 0;
+    for (size_t k = 0; k < n; k++)
+        if (isfinite(square(z[k]))) {
+            sum += z[k];
+            squares += square(z[k]);
+            count++;
+        }
+    *size = sqrt(squares / count - square(sum / count));
+    return sum / count;
 }
 
-static void follow(sw_call *call, puzzle *p, size_t terms, double *room)
+static void guess_whole(puzzle *p)
+{
+    double due, seen;
+    place to = middle_of(p->holes, p->expected, &due),
+          from = middle_of(p->n, p->found, &seen);
+    double scale = fmin(fmax(due / seen, 0.7), 1.43);
+    try_guess(p, scale, to - scale * from, true);
+}
+
+enum {
+    MOST_TERMS = 21
+};
+
+static void monomials(place z, size_t count, double *row)
+{
+    row[0] = 1;
+    for (size_t k = 1, degree = 1; k < count; degree++) {
+        for (size_t i = 0; i < degree; i++, k++)
+            row[k] = row[k - degree] * creal(z);
+        row[k] = row[k - degree - 1] * cimag(z);
+        k++;
+    }
+}
+
+static void follow(sw_call *call, puzzle *p, place seed, double reach,
+                   double *room)
 {
     size_t used = 0;
-    for (size_t i = 0; i < p->n; i++)
+    for (size_t i = 0; i < p->n; i++) {
+        if (square(p->found[i] - seed) > reach * reach)
+            p->hole_of[i] = -1;
         used += p->hole_of[i] >= 0;
-    if (used < 4 * terms)
-        return;
-    double *design = room, *targets = room + used * terms, fit[20], row[10];
-    for (size_t i = 0, k = 0; i < p->n; i++)
-        if (p->hole_of[i] >= 0) {
-            monomials(p->found[i] - p->found[0], terms, design + k * terms);
-            targets[k] = creal(p->expected[p->hole_of[i]]);
-            targets[used + k++] = cimag(p->expected[p->hole_of[i]]);
-        }
+    }
+    double fit[2 * MOST_TERMS], row[MOST_TERMS];
+    size_t terms = 0;
     sw_status status =
-        sw_least_squares_f64(call->ctx, used, terms, design, 2, targets, fit);
-    if (status !=
-        SW_ESINGULAR) /* as for one ring of holes, which needs no such help */
+        SW_ESINGULAR; /* as a high degree is, for few rings of holes */
+    for (size_t degree = 5; degree > 0 && status == SW_ESINGULAR; degree--) {
+        terms = (degree + 1) * (degree + 2) / 2;
+        if (used < (degree + 1) * terms)
+            continue;
+        double *targets = room + used * terms;
+        for (size_t i = 0, k = 0; i < p->n; i++)
+            if (p->hole_of[i] >= 0) {
+                monomials((p->found[i] - seed) / reach, terms,
+                          room + k * terms);
+                targets[k] = creal(p->expected[p->hole_of[i]]);
+                targets[used + k++] = cimag(p->expected[p->hole_of[i]]);
+            }
+        status =
+            sw_least_squares_f64(call->ctx, used, terms, room, 2, targets, fit);
+    }
+    if (status != SW_ESINGULAR)
         SW_TRY(call, status);
     for (size_t i = 0; i < p->n && status == SW_OK; i++) {
         place z = 0;
-        monomials(p->found[i] - p->found[0], terms, row);
+        monomials((p->found[i] - seed) / reach, terms, row);
         for (size_t k = 0; k < terms; k++)
-            z += row[k] * CMPLX(fit[k], fit[terms + k]);
+            z += row[k] * (fit[k] + I * fit[terms + k]);
         p->hole_of[i] = hole_near(p, z);
     }
+}
+
+static size_t count_matches(puzzle *p)
+{
+    size_t matched = 0;
+    memset(p->claims, 0, p->holes * sizeof *p->claims);
+    for (size_t i = 0; i < p->n; i++)
+        if (p->hole_of[i] >= 0)
+            p->claims[p->hole_of[i]]++;
+    for (size_t k = 0; k < p->holes; k++)
+        matched += p->claims[k] == 1;
+    return matched;
+}
+
+static void grow(sw_call *call, puzzle *p, place seed, double *room)
+{
+    double span = 0, first = fmin(1, sqrt(8 / (double)p->n));
+    for (size_t i = 0; i < p->n; i++)
+        span = fmax(span, cabs(p->found[i] - seed));
+    for (int round = 0; round < 18 && span > 0 && sw_ok(call); round++)
+        follow(call, p, seed,
+               1.01 * span * pow(first, fmax(0, 1 - round / 15.0)), room);
+}
+
+static void search(sw_call *call, puzzle *p)
+{
+    size_t n = p->n, bytes = n * sizeof *p->hole_of, most = 0, seeds = 8;
+    double *room = SW_HOST_SCRATCH(call, double, (MOST_TERMS + 2) * n);
+    int32_t *guessed = SW_HOST_SCRATCH(call, int32_t, n),
+            *best = SW_HOST_SCRATCH(call, int32_t, n);
+    for (size_t pair = 0; pair <= PAIRS && most < n && sw_ok(call); pair++) {
+        if (pair < PAIRS)
+            guess(p, pair);
+        else
+            guess_whole(p);
+        memcpy(guessed, p->hole_of, bytes);
+        for (size_t k = 0; k <= seeds && most < n;
+             k++) { /* first the guess as it is */
+            memcpy(p->hole_of, guessed, bytes);
+            if (k)
+                grow(call, p,
+                     p->found[((k - 1) * PAIRS + pair % PAIRS) * n / seeds /
+                              PAIRS],
+                     room);
+            size_t matched = count_matches(p);
+            if (matched > most || !most) {
+                most = matched;
+                memcpy(best, p->hole_of, bytes);
+            }
+        }
+    }
+    if (sw_ok(call))
+        memcpy(p->hole_of, best, bytes);
 }
 
 sw_status sw_hartmann_number(sw_hartmann *test, double height_m, size_t n,
@@ -107,9 +202,12 @@ sw_status sw_hartmann_number(sw_hartmann *test, double height_m, size_t n,
         return SW_EINVAL;
     sw_call call = sw_begin(test->ctx);
     size_t holes = test->optics.holes.count;
-    puzzle p = {holes, n, SW_HOST_SCRATCH(&call, place, holes),
+    puzzle p = {holes,
+                n,
+                SW_HOST_SCRATCH(&call, place, holes),
                 SW_HOST_SCRATCH(&call, place, n),
-                .hole_of = SW_HOST_SCRATCH(&call, int32_t, n + holes)};
+                .hole_of = SW_HOST_SCRATCH(&call, int32_t, n),
+                .claims = SW_HOST_SCRATCH(&call, int32_t, holes)};
     SW_GIVEN(&call, found_m);
     SW_GIVEN(&call, centres_m);
     sw_check_within(&call, "the number of holes", (double)holes, 3, 4096);
@@ -122,7 +220,7 @@ sw_status sw_hartmann_number(sw_hartmann *test, double height_m, size_t n,
     sw_hole *discs = SW_HOST_SCRATCH(&call, sw_hole, holes);
     SW_TRY(&call, sw_hartmann_spots(test, height_m, spots));
     for (size_t k = 0; k < n && sw_ok(&call); k++)
-        p.found[k] = CMPLX(found_m[k].x, found_m[k].y);
+        p.found[k] = found_m[k].x + I * found_m[k].y;
     for (size_t k = 0; k < holes && sw_ok(&call); k++) {
         sw_point c = spots[k].centre_m;
         double nearest = 1;
@@ -130,7 +228,7 @@ sw_status sw_hartmann_number(sw_hartmann *test, double height_m, size_t n,
             if (other != k)
                 nearest = fmin(nearest, hypot(c.x - spots[other].centre_m.x,
                                               c.y - spots[other].centre_m.y));
-        p.expected[k] = CMPLX(c.x, c.y);
+        p.expected[k] = c.x + I * c.y;
         double radius = isnan(c.x) ? 1e-9 : fmax(nearest / 3, 1e-9);
         discs[k] = (sw_hole){isnan(c.x) ? (sw_point){0, 0} : c,
                              {radius, radius},
@@ -145,19 +243,9 @@ sw_status sw_hartmann_number(sw_hartmann *test, double height_m, size_t n,
         p.index.listed = SW_ON_HOST(&call, p.index.listed,
                                     sw_ok(&call) ? p.index.starts[bins] : 0);
     }
-    double *room = SW_HOST_SCRATCH(&call, double, 12 * n);
-    if (sw_ok(&call))
-        guess(&p);
-    for (int round = 0; round < 5 && sw_ok(&call); round++)
-        follow(&call, &p, round < 2 ? 3 : 10, room);
+    search(&call, &p);
     if (sw_ok(&call)) {
-        int32_t *claims = memset(p.hole_of + n, 0, holes * sizeof *claims);
-        size_t matched = 0;
-        for (size_t i = 0; i < n; i++)
-            if (p.hole_of[i] >= 0)
-                claims[p.hole_of[i]]++;
-        for (size_t k = 0; k < holes; k++)
-            matched += claims[k] == 1;
+        size_t matched = count_matches(&p);
         if (5 * matched < 4 * n)
             sw_fail(&call, SW_EINVAL,
                     "only %zu of %zu spots fit the mask; check the mask, the "
@@ -171,7 +259,7 @@ sw_status sw_hartmann_number(sw_hartmann *test, double height_m, size_t n,
         for (size_t k = 0; k < holes && sw_ok(&call); k++)
             centres_m[k] = (sw_point){NAN, NAN};
         for (size_t i = 0; i < n && sw_ok(&call); i++)
-            if (p.hole_of[i] >= 0 && claims[p.hole_of[i]] == 1)
+            if (p.hole_of[i] >= 0 && p.claims[p.hole_of[i]] == 1)
                 centres_m[p.hole_of[i]] =
                     (sw_point){creal(p.found[i]), cimag(p.found[i])};
     }

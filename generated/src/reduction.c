@@ -1,13 +1,16 @@
 /* Tangled from noweb/3-telescope/reduction.nw; edit that file. */
 #include "skyweave/reduction.h"
-#include "skyweave/qr.h"
+#include "skyweave/inverse.h"
 #include "src/hartmann.h"
+#include <complex.h>
 #include <stdlib.h>
 
 typedef struct {
     size_t hole;
     sw_point x, a;
     double share, radius;
+    double complex due, seen; /* on the mask */
+    double miss;
 } line;
 
 static int inner_first(const void *a, const void *b)
@@ -46,6 +49,61 @@ static void describe_image(double focal_length, size_t n, line *lines,
                 within < fractions[k] - 1e-9 ? 2 * l->radius : s->encircled[k];
 }
 
+static int nearest_first(const void *a, const void *b)
+{
+    return sw_sign(((const line *)a)->miss - ((const line *)b)->miss);
+}
+
+/* Moves the strays to the end, and counts the rest. */
+static size_t drop_strays(sw_call *call, size_t n, line *lines)
+{
+    size_t kept = n;
+    double complex scale = 1;
+    double spacing = 0;
+    for (int round = 0; round < 12; round++) {
+        double complex due = 0, seen = 0, product = 0;
+        double spread = 0;
+        for (const line *l = lines; l < lines + kept; l++) {
+            due += l->due / (double)kept;
+            seen += l->seen / (double)kept;
+        }
+        for (const line *l = lines; l < lines + kept; l++) {
+            product += (l->seen - seen) * conj(l->due - due);
+            spread += pow(cabs(l->due - due), 2);
+        }
+        scale = product / spread;
+        spacing = 2 * sqrt(spread / (double)(kept * n));
+        for (line *l = lines; l < lines + n; l++)
+            l->miss = cabs((l->seen - seen) / scale - (l->due - due));
+        qsort(lines, n, sizeof *lines, nearest_first);
+        double limit = fmax((round < 8 && n > 20 ? 1.2 : 4) * lines[n / 2].miss,
+                            2e-4 * spacing);
+        for (kept = n; lines[kept - 1].miss > limit;)
+            kept--;
+    }
+    double turn = carg(scale) * 180 / SW_PI;
+    if (!(lines[n / 2].miss < spacing / 3))
+        sw_fail(call, SW_EINVAL,
+                "the rays do not pass through their holes; check the mask, and "
+                "that the holes are numbered from 0");
+    if (fabs(turn) > 5.5)
+        sw_fail(call, SW_EINVAL,
+                "the spots are turned by %.1f degrees from their holes; check "
+                "the camera's rotation, and that the holes are numbered from 0",
+                turn);
+    if (fabs(turn) > 0.5)
+        sw_log(call, SW_LOG_WARNING,
+               "the spots are turned by %.1f degrees from their holes, and so "
+               "is the figure; check the camera's rotation",
+               turn);
+    if (kept < n)
+        sw_log(call, SW_LOG_WARNING,
+               "%zu of %zu rays miss their holes and are left out; their spots "
+               "are spoilt or misnumbered",
+               n - kept, n);
+    return kept;
+}
+
 static sw_point moved_by(const sw_hartmann *test, size_t hole, sw_point centre,
                          int j)
 {
@@ -71,10 +129,40 @@ static sw_point moved_by(const sw_hartmann *test, size_t hole, sw_point centre,
     return sum;
 }
 
+static bool can_invert(sw_call *call, size_t rows, size_t modes,
+                       const double *design, size_t first, double *part,
+                       double *inverse)
+{
+    size_t rank = 0;
+    for (size_t k = 0; k < rows && sw_ok(call); k++)
+        memcpy(part + k * first, design + k * modes, first * sizeof *part);
+    SW_TRY(call, sw_pseudo_inverse_f64(call->ctx, rows, first, part, 1e-4,
+                                       inverse, &rank));
+    return rank == first && rows > first;
+}
+
+static void invert(sw_call *call, size_t rows, size_t modes,
+                   const double *design, double *inverse)
+{
+    double *part = SW_HOST_SCRATCH(call, double, rows *modes);
+    size_t good = 0;
+    for (size_t bad = modes + 1, next = modes; good + 1 < bad;
+         next = (good + bad) / 2)
+        *(can_invert(call, rows, modes, design, next, part, inverse) ? &good
+                                                                     : &bad) =
+            next;
+    if (good < modes)
+        sw_fail(
+            call, SW_ESINGULAR,
+            "these %zu holes cannot tell %zu modes apart; ask for at most %zu",
+            rows / 2, modes, good);
+}
+
 sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
                              const sw_point *first_m, double second_height_m,
                              const sw_point *second_m, size_t modes,
-                             double *zernike_m, sw_hartmann_ray *rays,
+                             double *zernike_m, double *error_m,
+                             sw_hartmann_ray *rays,
                              sw_hartmann_summary *summary)
 {
     if (!test)
@@ -93,8 +181,10 @@ sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
                 first_height_m);
     size_t holes = o->holes.count, n = 0;
     sw_spot *expected = SW_HOST_SCRATCH(&call, sw_spot, holes);
+    sw_spot *on_mask = SW_HOST_SCRATCH(&call, sw_spot, holes);
     line *lines = SW_HOST_SCRATCH(&call, line, holes);
     SW_TRY(&call, sw_hartmann_spots(test, o->focal_length, expected));
+    SW_TRY(&call, sw_hartmann_spots(test, o->mask_height, on_mask));
     double light = 0, seen = 0, due = 0;
     for (size_t k = 0; k < holes && sw_ok(&call); k++) {
         sw_point p = first_m[k], q = second_m[k],
@@ -104,11 +194,14 @@ sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
         sw_point a = {(q.x - p.x) / apart, (q.y - p.y) / apart};
         if (!isfinite(a.x + a.y + from.x))
             continue;
-        lines[n++] = (line){k,
-                            {p.x + run * a.x, p.y + run * a.y},
-                            a,
-                            .share = expected[k].area_m2};
-        light += expected[k].area_m2;
+        lines[n++] =
+            (line){k,
+                   {p.x + run * a.x, p.y + run * a.y},
+                   a,
+                   .share = expected[k].area_m2,
+                   .due = on_mask[k].centre_m.x + I * on_mask[k].centre_m.y,
+                   .seen = p.x + I * p.y +
+                           (o->mask_height - first_height_m) * (a.x + I * a.y)};
         sw_point base = expected[lines->hole].on_mirror_m;
         double drop = o->focal_length - (from.x * from.x + from.y * from.y) /
                                             (4 * o->focal_length);
@@ -124,13 +217,18 @@ sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
         sw_fail(&call, SW_EINVAL,
                 "the spots do not converge from the lower plane to the upper; "
                 "are the two the same, or swapped?");
+    if (sw_ok(&call))
+        n = drop_strays(&call, n, lines);
+    for (size_t k = 0; k < n; k++)
+        light += lines[k].share;
     if (fabs(seen / due - 1) > 0.05)
         sw_log(&call, SW_LOG_WARNING,
                "the spots converge %.3g times as fast as the heights imply; "
                "check the heights and the pixel's size",
                seen / due);
     double *design = SW_HOST_SCRATCH(&call, double, 2 * n * (modes + 1)),
-           fit[SW_MAX_ZERNIKE], left = 0;
+           *inverse = SW_HOST_SCRATCH(&call, double, 2 * n * modes),
+           fit[SW_MAX_ZERNIKE] = {0}, left = 0, scatter = 0;
     rays = rays ? rays : SW_HOST_SCRATCH(&call, sw_hartmann_ray, holes);
     if (!sw_ok(&call))
         return sw_end(&call);
@@ -139,8 +237,9 @@ sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
     for (size_t k = 0; k < n; k++) {
         const sw_spot *spot = &expected[lines[k].hole];
         double *rows = design + 2 * k * modes;
-        rows[0] = -spot->on_mirror_m.y;
-        rows[modes] = spot->on_mirror_m.x;
+        double like_tilt = 4 * o->focal_length / (o->radius * o->radius);
+        rows[0] = -like_tilt * spot->on_mirror_m.y;
+        rows[modes] = like_tilt * spot->on_mirror_m.x;
         for (size_t m = 1; m < modes; m++) {
             sw_point move =
                 moved_by(test, lines[k].hole, spot->on_mirror_m, (int)m + 1);
@@ -150,15 +249,11 @@ sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
         shifts[2 * k] = lines[k].x.x - spot->centre_m.x;
         shifts[2 * k + 1] = lines[k].x.y - spot->centre_m.y;
     }
-    sw_status status =
-        sw_least_squares_f64(test->ctx, 2 * n, modes, design, 1, shifts, fit);
-    if (status == SW_ESINGULAR)
-        sw_fail(&call, status,
-                "these holes cannot tell %zu modes apart; ask for fewer",
-                modes);
-    SW_TRY(&call, status);
+    invert(&call, 2 * n, modes, design, inverse);
     if (!sw_ok(&call))
         return sw_end(&call);
+    for (size_t k = 0; k < 2 * n * modes; k++)
+        fit[k / (2 * n)] += inverse[k] * shifts[k % (2 * n)];
     for (size_t k = 0; k < holes; k++)
         rays[k] = (sw_hartmann_ray){{NAN, NAN}, {NAN, NAN}, {NAN, NAN}, NAN};
     for (size_t k = 0; k < n; k++) {
@@ -174,15 +269,38 @@ sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
             dx -= fit[m] * x[m];
             dy -= fit[m] * y[m];
         }
+        scatter += dx * dx + dy * dy;
         left += pow(unit * (dx * y[2] - dy * x[2]), 2) +
                 pow(unit * (dy * x[1] - dx * y[1]), 2);
     }
     sw_hartmann_summary s = {
         sizeof s, n, .residual_slope_rms = sqrt(left / (double)(2 * n))};
+    double variance = scatter / fmax((double)(2 * n - modes) - 2, 0.5);
     for (size_t m = 0; m < modes; m++) {
+        double gain = 0;
+        for (size_t k = 0; k < 2 * n && m; k++)
+            gain += pow(inverse[2 * n * m + k], 2);
         zernike_m[m] = m ? fit[m] : 0;
+        if (error_m)
+            error_m[m] = sqrt(gain * variance);
         s.figure_rms_m = m < 4 ? 0 : hypot(s.figure_rms_m, fit[m]);
+        s.figure_error_m =
+            m < 4 ? 0 : hypot(s.figure_error_m, sqrt(gain * variance));
     }
+    size_t lit = 0;
+    for (size_t k = 0; k < holes; k++)
+        lit += expected[k].area_m2 > 0;
+    if (2 * n < lit)
+        sw_log(&call, SW_LOG_WARNING,
+               "only %zu of %zu holes were used; the figure may be far out "
+               "where there are none",
+               n, lit);
+    if (s.figure_error_m > 0.03 * s.figure_rms_m)
+        sw_log(&call, SW_LOG_WARNING,
+               "the figure of %.3g nm rms is uncertain by %.3g nm; more light, "
+               "more holes or fewer modes may help",
+               1e9 * s.figure_rms_m, 1e9 * s.figure_error_m);
+
     describe_image(o->focal_length, n, lines, rays, &s);
     SW_RESULTS(&call, summary, s);
     return sw_end(&call);
