@@ -72,6 +72,8 @@ SLOW_TEST(diffractive_loops_fall_in_their_windows)
         sw_ao_options o = case_of(t, row, &layer);
         o.camera = &camera;
         double strehl = run_once(o, 1050, NULL).strehl;
+        CHECK(strehl > cell(t, row, "diffractive_min") &&
+              strehl < cell(t, row, "diffractive_max"));
     }
 }
 
@@ -166,7 +168,7 @@ TEST(a_leak_and_a_fraction_of_delay_follow_their_recurrence)
     o.layer_count = 1;
     o.delay_frames = 2.25;
     o.leak = 0.1;
-    double rms[40], c[43] = {0};
+    double rms[40] = {0}, c[43] = {0};
     run_once(
         o, 40,
         &(sw_ao_telemetry){sizeof(sw_ao_telemetry), .residual_rms_m = rms});

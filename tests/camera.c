@@ -172,6 +172,7 @@ SLOW_TEST(a_faint_star_costs_what_the_budget_says)
         sw_ao_summary s = run(o, 1050, &b);
         CLOSE(s.photons,
               1.069e10 * pow(10, -0.4 * magnitude) * 0.25 * 0.5 / 1000, 1e-3);
+        CLOSE(added(s.residual_rms_m, bright.residual_rms_m), b.noise_m, 0.2);
         CHECK(s.strehl < last);
         last = s.strehl;
     }
@@ -243,8 +244,8 @@ SLOW_TEST(the_loss_off_the_axis_follows_the_integral)
     sw_budget b;
     sw_ao_summary s = run(o, 6000, &b);
     CLOSE(s.r0_m, 0.6285 * pow(0.5, 0.6), 1e-4);
-    for (size_t k = 0; k < 4; k++) {
-    }
+    for (size_t k = 0; k < 4; k++)
+        CLOSE(s.off_axis_residual_rms_m[k], b.off_axis_total_m[k], 0.06);
     CLOSE(added(s.off_axis_residual_rms_m[1], s.residual_rms_m),
           b.anisoplanatism_m[1], 0.06);
     CHECK(s.off_axis_strehl[2] > 1.1 * s.off_axis_strehl[3]);
@@ -299,9 +300,15 @@ SLOW_TEST(a_loop_of_few_modes_leaves_nolls_residual)
     o.turbulence.outer_scale_m = INFINITY;
     o.modes = 35;
     sw_budget b;
-    sw_ao_summary s = run(o, 10000, &b);
+    sw_ao_summary s = run(o, 10000, NULL);
     EQUAL(s.modes, 35);
-    CLOSE(s.residual_rms_m, b.total_m, 0.15);
+    CLOSE(s.residual_rms_m,
+          5e-7 / (2 * SW_PI) *
+              sqrt(0.2944 * pow(36, -0.866) * pow(8 / 0.15, 5 / 3.0)),
+          0.1);
+    o.turbulence.outer_scale_m = 25;
+    s = run(o, 6000, &b);
+    CLOSE(s.residual_rms_m, b.total_m, 0.1);
 }
 
 /* Airy's pattern is 1.029 lambda/D wide, and holds 50 and 80 % within 1.070

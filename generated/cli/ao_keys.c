@@ -163,7 +163,8 @@ static void take_key(void *config, const parameter *p)
     setting *tables[] = {c->keys, c->layers[k].keys, NULL};
     if (is_empty_section(tables, p))
         return;
-    for (setting *s = c->keys; s->name; s++) {
+    for (size_t i = 0; c->keys[i].name; i++) {
+        setting *s = &c->keys[i];
         size_t n = strlen(s->name);
         if (s->kind != LIST || strncmp(p->key, s->name, n) != 0)
             continue;

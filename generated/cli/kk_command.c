@@ -102,8 +102,8 @@ static void transform_cube(job *j, const spectrum_request *q, bool inverse)
     for (size_t i = 0; i < n; i++)
         s.wavenumber[i] = nu[falling ? n - 1 - i : i];
     sw_kk *kk = plan(j, q, inverse, s);
-    size_t pixels = sizes[0] * sizes[1] * sizes[2] / n,
-           most = sw_min_size(pixels, (1 << 23) / n + 1), blanks = 0;
+    size_t pixels = sizes[(axis + 1) % 3] * sizes[(axis + 2) % 3],
+           most = sw_min_size(pixels, (1 << 23) / (n + 1) + 1), blanks = 0;
     double *in = lasting(2 * most * n, sizeof *in), *out = in + most * n;
     bool *blank = lasting(most, sizeof *blank);
     for (size_t done = 0; done < pixels; done += most) {

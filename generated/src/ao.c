@@ -191,20 +191,22 @@ sw_status sw_ao_calibrate(sw_ao *ao)
     SW_TRY(&call, sw_poke_matrix(ao->sensor, ao->mirror, pokes));
     const sw_ao_options *o = &ao->system.o;
     if (o->modes) {
-        size_t m = sw_min_size(o->modes, actuators);
+        size_t m = actuators - 1;
         float *b = SW_SCRATCH(&call, float, m *actuators),
-              *seen = SW_SCRATCH(&call, float, slopes *m),
-              *inverse = SW_SCRATCH(&call, float, m *slopes);
-        SW_TRY(&call,
-               sw_mirror_modes(ao->mirror, ao->system.pitch_m,
-                               o->turbulence.outer_scale_m, o->modes, b));
+              *seen = SW_SCRATCH(&call, float, slopes *m);
+        sw_check_within(&call, "modes", (double)o->modes, 0, (double)m);
+        SW_TRY(&call, sw_mirror_modes(ao->mirror, ao->system.pitch_m,
+                                      o->turbulence.outer_scale_m, m, b));
         SW_TRY(&call, sw_matmul_f32(ao->ctx, 'n', 't', slopes, m, actuators, 1,
                                     pokes, b, 0, seen));
+        float *inverse = pokes;
         SW_TRY(&call,
                sw_pseudo_inverse_f32(ao->ctx, slopes, m, seen, o->svd_cut,
                                      inverse, &ao->summary.modes));
-        SW_TRY(&call, sw_matmul_f32(ao->ctx, 't', 'n', actuators, slopes, m, 1,
-                                    b, inverse, 0, ao->reconstructor));
+        SW_TRY(&call,
+               sw_matmul_f32(ao->ctx, 't', 'n', actuators, slopes, o->modes, 1,
+                             b, inverse, 0, ao->reconstructor));
+        ao->summary.modes = sw_min_size(ao->summary.modes, o->modes);
     } else {
         SW_TRY(&call, sw_pseudo_inverse_f32(ao->ctx, slopes, actuators, pokes,
                                             o->svd_cut, ao->reconstructor,

@@ -43,6 +43,8 @@ SW_TEAM(shoot, 128)
         rows[2 * SW_MOST_ACROSS * SW_MOST_SAMPLES],
         fine[SW_MOST_SAMPLES * SW_MOST_SAMPLES];
     const sw_camera_plan *c = &a->c;
+    if (SW_LANE == 0)
+        fine[0] = 0;
     unsigned n = c->n, stride = c->stride, p = c->pixels,
              across = a->s.array.across, side = n * across;
     unsigned lenslet = (unsigned)i % (unsigned)a->s.valid,

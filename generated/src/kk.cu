@@ -62,7 +62,7 @@ typedef struct {
 
 SW_KERNEL(even_weights)
 {
-    size_t m = i % a->length;
+    size_t m = i < a->length ? i : i - a->length;
     double steps = i >= a->length  ? (double)m
                    : m < a->points ? -(double)m
                                    : (double)(a->length - m);

@@ -40,19 +40,22 @@ sw_status sw_mirror_modes(sw_mirror *mirror, double pitch_m,
             mean[i] += d[i * n + j] / (double)n;
             overall += d[i * n + j] / (double)(n * n);
         }
-    for (size_t k = 0; k < n * n; k++)
-        d[k] += overall - mean[k / n] - mean[k % n];
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++)
+            d[i * n + j] += overall - mean[i] - mean[j];
     double *vectors = (double *)SW_IN(&call, d, n * n);
     sw_eigen(&call, (int)n, vectors, SW_SCRATCH(&call, double, n));
     double *heights = SW_HOST_SCRATCH(&call, double, count *n);
     SW_TRY(&call,
            sw_copy(call.ctx, count * n * sizeof *heights, vectors, heights));
-    for (size_t k = 0; k < n * n && sw_ok(&call); k++) {
-        long x = (long)(cells[k / n] % side) - (long)(cells[k % n] % side),
-             y = (long)(cells[k / n] / side) - (long)(cells[k % n] / side);
-        d[k] =
-            x || y ? pow(mirror->coupling, (double)(x * x + y * y)) : 1 + 1e-6;
-    }
+    for (size_t i = 0; i < n && sw_ok(&call); i++)
+        for (size_t j = 0; j < n; j++) {
+            long x = (long)(cells[i] % side) - (long)(cells[j] % side),
+                 y = (long)(cells[i] / side) - (long)(cells[j] / side);
+            d[i * n + j] = i != j
+                               ? pow(mirror->coupling, (double)(x * x + y * y))
+                               : 1 + 1e-6;
+        }
     if (sw_ok(&call) &&
         LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', (int)n, (int)count, d, (int)n,
                            heights, (int)n))

@@ -1,7 +1,6 @@
 /* Tangled from noweb/2-numerics/random.nw; edit that file. */
 #include "src/random.h"
 
-
 typedef union __attribute__((aligned(16))) {
     float f32[4];
     double f64[2];
@@ -65,7 +64,6 @@ SW_KERNEL(draw_singly)
     else
         ((float *)a->y)[i] = y.f32[at % 4];
 }
-
 typedef struct {
     sw_sequence sequence;
     const float *means;

@@ -58,8 +58,7 @@ static void choose_method(sw_call *call, sw_round *r, size_t longest,
 
 static size_t evenly(size_t n, size_t most)
 {
-    size_t parts = 1 + (n - 1) / most;
-    return 1 + (n - 1) / parts;
+    return (size_t)ceil((double)n / ceil((double)n / (double)most));
 }
 
 static void size_rounds(sw_call *call, sw_round *r, size_t most)
@@ -75,7 +74,7 @@ static void size_rounds(sw_call *call, sw_round *r, size_t most)
         most > rows * r->modes ? 2 * (most / (rows * r->modes - 2) + 1) : 0;
     r->pieces = evenly((most + overlaps + r->modes - 1) / r->modes, rows);
     size_t each = r->pieces * r->width + tables * (r->pieces + r->modes);
-    r->series = evenly(r->batch.count, (rows * r->width + each - 1) / each);
+    r->series = evenly(r->batch.count, 1 + rows * r->width / (each + 1));
 }
 
 static size_t most_frequencies(const sw_series *s, size_t count)

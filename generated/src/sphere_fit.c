@@ -125,20 +125,19 @@ static void banded_index(fit *f, const double *p)
 static void banded_slopes(fit *f, const double *p)
 {
     for (size_t j = 0, n = f->points; j < n; j++) {
-        double complex along = CMPLX(f->slope[j].re, -f->slope[j].im) /
-                               (2 * CMPLX(f->index[j].re, f->index[j].im));
+        double complex along = (f->slope[j].re - I * f->slope[j].im) /
+                               (2 * (f->index[j].re + I * f->index[j].im));
         f->jacobian[N_INF * n + j] = creal(along * 2 * p[N_INF]);
         for (size_t b = 0; b < f->o.band_count; b++) {
             sw_oscillator o = band_of(p, b);
             sw_complex_f64 t = sw_oscillator_term(o, f->nu[j]);
-            double complex term = CMPLX(t.re, t.im),
+            double complex term = t.re + I * t.im,
                            over_d = term / (o.strength * o.centre * o.centre);
             double *row = f->jacobian + (OWN + 3 * b) * n + j;
             row[0] =
                 creal(along * term * (2 / o.centre - 2 * o.centre * over_d));
             row[n] = creal(along * term);
-            row[2 * n] =
-                creal(along * term * over_d * CMPLX(0, o.width * f->nu[j]));
+            row[2 * n] = creal(along * term * over_d * I * o.width * f->nu[j]);
         }
     }
 }
@@ -253,26 +252,28 @@ static size_t find_starts(fit *f, double starts[STARTS][OWN])
                 misfit[i * radii + r] += pow(model[r * n + j] - data[j], 2);
         }
     }
-    for (size_t k = 0; k < radii * INDICES && sw_ok(f->call); k++) {
-        size_t r = k % radii, i = k / radii, place = 0;
-        bool least = true;
-        for (size_t way = 0; way < 9; way++)
-            if (r + way % 3 - 1 < radii && i + way / 3 - 1 < INDICES)
-                least &= misfit[(i + way / 3 - 1) * radii + r + way % 3 - 1] >=
-                         misfit[k];
-        while (place < STARTS && scores[place] <= misfit[k])
-            place++;
-        if (!least || place == STARTS)
-            continue;
-        memmove(scores + place + 1, scores + place,
-                (STARTS - 1 - place) * sizeof *scores);
-        memmove(starts + place + 1, starts + place,
-                (STARTS - 1 - place) * sizeof *starts);
-        scores[place] = misfit[k];
-        starts[place][RADIUS] = radius[r];
-        starts[place][N_INF] = f->scope->medium + 0.02 * (double)(i + 1);
-        found++;
-    }
+    for (size_t i = 0, k = 0; i < INDICES && sw_ok(f->call); i++)
+        for (size_t r = 0; r < radii; r++, k++) {
+            size_t place = 0;
+            bool least = true;
+            for (size_t way = 0; way < 9; way++)
+                if (r + way % 3 - 1 < radii && i + way / 3 - 1 < INDICES)
+                    least &=
+                        misfit[(i + way / 3 - 1) * radii + r + way % 3 - 1] >=
+                        misfit[k];
+            while (place < STARTS && scores[place] <= misfit[k])
+                place++;
+            if (!least || place == STARTS)
+                continue;
+            memmove(scores + place + 1, scores + place,
+                    (STARTS - 1 - place) * sizeof *scores);
+            memmove(starts + place + 1, starts + place,
+                    (STARTS - 1 - place) * sizeof *starts);
+            scores[place] = misfit[k];
+            starts[place][RADIUS] = radius[r];
+            starts[place][N_INF] = f->scope->medium + 0.02 * (double)(i + 1);
+            found++;
+        }
     return sw_min_size(found, STARTS);
 }
 
@@ -327,7 +328,7 @@ sw_status sw_sphere_fit(sw_microscope *scope, size_t points,
              points,
              .nu = wavenumber,
              absorbance,
-             .stride = o.band_count ? 1 : (points + 499) / 500};
+             .stride = o.band_count ? 1 : 1 + (points - 1) / 500};
     f.n = OWN + (o.band_count ? 3 * o.band_count : (points - 2) / f.stride + 2);
     f.index = SW_HOST_SCRATCH(&call, sw_complex_f64, points);
     f.slope = SW_HOST_SCRATCH(&call, sw_complex_f64, 3 * points);
