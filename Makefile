@@ -24,6 +24,8 @@ help:
 	@echo 'sanitize     the suites on the CPU under ASan and UBSan'
 	@echo 'bench        the benchmarks; CASE=name runs one'
 	@echo 'bench-peers  the CPU beside Python packages, which it installs in build/'
+	@echo 'install      to PREFIX (/usr/local), under DESTDIR; uninstall removes it'
+	@echo 'dist         a tarball with the tangled sources and the book'
 	@echo 'tangle       write generated/ from noweb/'
 	@echo 'weave        the book, build/skyweave.pdf'
 	@echo 'format       lay out the code in noweb/ and tests/'
@@ -42,6 +44,7 @@ endif
 else
 
 .PHONY: build tangle weave test check sanitize demo bench bench-peers format lint programs
+.PHONY: install uninstall dist
 
 # ---- Tangling ---------------------------------------------------------------
 
@@ -111,6 +114,9 @@ endif
 # ---- The library and the command --------------------------------------------
 
 objects = $(patsubst %,$(OUT)/obj/%.o,$(patsubst generated/%,%,$(wildcard $1)))
+VERSION := $(shell sed -n 's/^.define SW_VERSION "\(.*\)"/\1/p' generated/skyweave/status.h)
+SONAME := libskyweave.so.$(firstword $(subst ., ,$(VERSION)))
+OBJECTS := $(call objects,generated/src/*.c) $(KERNELS)
 LIBRARY := $(OUT)/lib/libskyweave.so
 COMMAND := $(OUT)/bin/skyweave
 
@@ -129,9 +135,10 @@ $(OUT)/obj/tests/%.c.o: tests/%.c $(FLAGS)
 	@mkdir -p $(@D) && echo 'cc   $<'
 	@$(COMPILE) -Itests -MMD -MP -c $< -o $@
 
-$(LIBRARY): $(call objects,generated/src/*.c) $(KERNELS)
+$(LIBRARY): $(OBJECTS)
 	@mkdir -p $(@D) && echo 'link $@'
-	@$(LINK) -shared -Wl,--exclude-libs,ALL -o $@ $^ $(LIBS)
+	@$(LINK) -shared -Wl,--exclude-libs,ALL -Wl,-soname,$(SONAME) -o $@.$(VERSION) $^ $(LIBS)
+	@ln -sf $(@F).$(VERSION) $(@D)/$(SONAME) && ln -sf $(SONAME) $@
 
 $(COMMAND): $(call objects,generated/cli/*.c) $(LIBRARY)
 	@mkdir -p $(@D) && echo 'link $@'
@@ -141,6 +148,40 @@ $(COMMAND): $(call objects,generated/cli/*.c) $(LIBRARY)
 
 demo: $(COMMAND)
 	$(COMMAND) ao --plot build/demo.png --force
+
+# ---- Installing -------------------------------------------------------------
+
+PREFIX ?= /usr/local
+BOOK ?= build/skyweave.pdf
+TARBALL ?= build/skyweave-$(VERSION).tar.gz
+TO := "$(DESTDIR)$(PREFIX)"
+
+$(OUT)/obj/libskyweave.a: $(OBJECTS)
+	@rm -f $@ && $(AR) rcs $@ $^
+
+install: $(COMMAND) $(OUT)/obj/libskyweave.a
+	install -d $(addprefix $(TO)/,bin lib/pkgconfig include/skyweave share/man/man1)
+	install $(COMMAND) $(TO)/bin
+	install -m 644 generated/skyweave/*.h $(TO)/include/skyweave
+	install -m 644 $(LIBRARY).$(VERSION) $(OUT)/obj/libskyweave.a $(TO)/lib
+	cp -P $(LIBRARY) $(OUT)/lib/$(SONAME) $(TO)/lib
+	bash tex/manual.sh $(COMMAND) >$(TO)/share/man/man1/skyweave.1
+	@printf '%s\n' 'prefix=$(PREFIX)' 'Name: skyweave' 'Version: $(VERSION)' \
+	    'Description: Telescope optics and the measurement of light' \
+	    'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lskyweave -lm' \
+	    'Libs.private: -fopenmp $(LIBS)' >$(TO)/lib/pkgconfig/skyweave.pc
+	$(if $(wildcard $(BOOK)),install -D -m 644 $(BOOK) $(TO)/share/doc/skyweave/skyweave.pdf)
+
+uninstall:
+	rm -f $(addprefix $(TO)/,bin/skyweave lib/pkgconfig/skyweave.pc share/man/man1/skyweave.1 \
+	    $(addprefix lib/,libskyweave.a libskyweave.so $(SONAME) libskyweave.so.$(VERSION)) \
+	    $(patsubst generated/%,include/%,$(wildcard generated/skyweave/*.h)) \
+	    share/doc/skyweave/skyweave.pdf)
+	rmdir $(TO)/include/skyweave $(TO)/share/doc/skyweave 2>/dev/null || true
+
+dist: $(BOOK)
+	tar -czf $(TARBALL) --owner=0 --group=0 --transform 's,^,skyweave-$(VERSION)/,' \
+	    Makefile README.md noweb tex generated tests figures .ci .clang-* .gitignore $(BOOK)
 
 # ---- Tests and benchmarks ---------------------------------------------------
 

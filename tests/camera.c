@@ -292,8 +292,7 @@ TEST(modes_begin_with_the_tilts_and_are_orthonormal)
     }
 }
 
-/* Noll's residual after J terms is 0.2944 J^-0.866 (D/r0)^(5/3); these modes do
- * a little better. */
+/* Noll's residual after J terms is 0.2944 J^-0.866 (D/r0)^(5/3). */
 SLOW_TEST(a_loop_of_few_modes_leaves_nolls_residual)
 {
     sw_ao_options o = eight_metres();

@@ -7,11 +7,11 @@ packages=(gcc g++ make pkg-config libopenblas-openmp-dev liblapacke-dev libfftw3
     libcfitsio-dev libyaml-dev libjson-c-dev libcsv-dev)
 targets=" ${*:-demo check weave lint} "
 wants() { [[ $targets =~ \ ($1)\  ]]; }
-command -v gnuplot >/dev/null || ! wants 'demo|check|test|sanitize|weave' ||
+command -v gnuplot >/dev/null || ! wants 'demo|check|test|sanitize|weave|dist' ||
     packages+=(gnuplot-nox fonts-dejavu-core)
 ! wants 'check|test|sanitize|programs|lint' || packages+=(libcunit1-dev python3)
-! wants 'tangle|weave|format' || packages+=(noweb)
-! wants weave || packages+=(latexmk texlive-latex-recommended texlive-fonts-recommended
+! wants 'tangle|weave|format|dist' || packages+=(noweb)
+! wants 'weave|dist' || packages+=(latexmk texlive-latex-recommended texlive-fonts-recommended
     texlive-pictures)
 ! wants 'lint|format' || packages+=(clang-format clang-tidy libomp-dev cppcheck python3-venv)
 ! wants bench-peers || packages+=(python3-venv)

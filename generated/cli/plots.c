@@ -148,7 +148,8 @@ void plot_curve(FILE *script, curve_panel p)
 {
     begin_panel(script, p.title, p.x_label, p.y_label);
     fprintf(script,
-            "set grid; set autoscale xfix; set style data lines; set boxwidth "
+            "set grid linetype 1 linecolor '#e4e4e4'; set autoscale xfix; set "
+            "style data lines; set boxwidth "
             "0.6\n%s\n",
             p.extra ? p.extra : "");
     fprintf(script, "%s\nplot '-' %s linecolor '#1b4f9c' title %s",

@@ -104,7 +104,7 @@ static void write_spectrum(spectrum *s)
 static const char *levels(const spectrum *s)
 {
     const period_job *p = s->p;
-    const char *lines = "";
+    const char *lines = "", *key = "";
     double top = 0;
     for (size_t bin = 0; bin < BINS; bin++)
         top = fmax(top, s->bin_top[0][bin]);
@@ -122,16 +122,16 @@ static const char *levels(const spectrum *s)
                         ? sw_bootstrap_level(p->resamples, s->maxima, fap)
                         : level,
                     s->summary.chi2);
-        lines = format(
-            "%sset arrow from graph 0, first %g to graph 1, first %g nohead "
-            "front dashtype %d linecolor '#b3261e'; set label '%s%g %%' at "
-            "graph %g, first %g right front offset 0,0.6 textcolor '#b3261e'\n",
-            lines, level, level, k + 1, k == 1 ? "FAP " : "", 100 * fap,
-            0.5 + 0.16 * k, level);
+        lines = format("%sset arrow from graph 0, first %g to graph 1, first "
+                       "%g nohead front dashtype 2 linecolor '#b3261e'\n",
+                       lines, level, level);
+        key = format("%s%s%g %%", key, k == 1 ? "FAP " : ", ", 100 * fap);
         top = fmax(top, level);
     }
     return isfinite(top) && top > 0
-               ? format("%sset yrange [0:%g]", lines, 1.08 * top)
+               ? format("%sset label '%s' at graph 0.97, 0.95 right front "
+                        "textcolor '#b3261e'; set yrange [0:%g]",
+                        lines, key, 1.15 * top)
                : "";
 }
 

@@ -37,6 +37,13 @@ SW_HOT void products(int n, const float *a_re, const float *a_im, size_t step,
     }
 }
 
+/* k / d for k below 4096 and d up to 64. A loop's divisions become
+ * multiplications. */
+SW_HOT unsigned over(size_t k, unsigned d)
+{
+    return (unsigned)k * (1048576 / d + 1) / 1048576;
+}
+
 SW_TEAM(shoot, 128)
 {
     COMMON float field[2][SW_MOST_ACROSS * SW_MOST_ACROSS],
@@ -58,7 +65,7 @@ SW_TEAM(shoot, 128)
           waves = (float)(1 / c->o.wavelength_m);
     SW_EACH(k, (size_t)n * n)
     {
-        unsigned at = (unsigned)k / n * side + (unsigned)k % n;
+        unsigned at = over(k, n) * (side - n) + (unsigned)k;
         field[0][k] = pupil[at];
         field[1][k] = (w[at] - middle) * waves;
     }
@@ -74,8 +81,7 @@ SW_TEAM(shoot, 128)
     float *rows_im = rows + (size_t)n * stride, re[TOGETHER], im[TOGETHER];
     SW_EACH(k, (size_t)n * groups)
     {
-        size_t y = (unsigned)k / groups,
-               u = (size_t)((unsigned)k % groups) * TOGETHER;
+        size_t y = over(k, groups), u = (k - y * groups) * TOGETHER;
         products(c->n, field[0] + y * n, field[1] + y * n, 1, c->re + u,
                  c->im + u, stride, re, im);
         for (size_t v = 0; v < TOGETHER; v++) {
@@ -86,8 +92,7 @@ SW_TEAM(shoot, 128)
     sw_team_wait();
     SW_EACH(k, (size_t)c->samples * groups)
     {
-        size_t y = (unsigned)k / groups,
-               u = (size_t)((unsigned)k % groups) * TOGETHER;
+        size_t y = over(k, groups), u = (k - y * groups) * TOGETHER;
         products(c->n, c->re + y, c->im + y, stride, rows + u, rows_im + u,
                  stride, re, im);
         for (size_t v = 0; v < TOGETHER; v++)
@@ -99,9 +104,9 @@ SW_TEAM(shoot, 128)
     float *image = rows, light = 0, peak = 0;
     SW_EACH(k, (size_t)p * p)
     {
-        unsigned x = (unsigned)k % p, y = (unsigned)k / p;
-        float value = 0;
-        for (int j = 0; j < c->bin; j++)
+        unsigned y = over(k, p), x = (unsigned)k - y * p;
+        float value = c->bin == 1 ? fine[y * stride + x] : 0;
+        for (int j = 0; j < c->bin && c->bin > 1; j++)
             for (int m = 0; m < c->bin; m++)
                 value += fine[(y * c->bin + j) * stride + x * c->bin + m];
         light += value;
@@ -127,7 +132,7 @@ SW_TEAM(shoot, 128)
           sums[3] = {0, 0, 0};
     SW_EACH(k, (size_t)p * p)
     {
-        unsigned x = (unsigned)k % p, y = (unsigned)k / p;
+        unsigned y = over(k, p), x = (unsigned)k - y * p;
         float value = cut && image[k] < level
                           ? 0
                           : (image[k] - level) * c->weights[x] * c->weights[y];

@@ -1,0 +1,98 @@
+"""make install, uninstall and dist, and programs built outside the tree."""
+
+import os
+import shutil
+import subprocess
+import tarfile
+import unittest
+from pathlib import Path
+
+from commands import BUILD, CommandTest
+
+ROOT = Path.cwd()
+PROGRAM = """#include <skyweave/skyweave.h>
+#include <stdio.h>
+int main(void)
+{
+    sw_context *ctx;
+    sw_complex_f64 m = {1.5, 0.01};
+    double x = 1e4;
+    sw_mie_efficiency q;
+    if (sw_context_create(NULL, &ctx) || sw_mie_efficiencies(ctx, 1, &m, &x, &q))
+        return 1;
+    printf("%.6f", q.qext);
+    sw_context_destroy(ctx);
+}
+"""
+
+
+@unittest.skipUnless(
+    BUILD == ROOT / "build" and (BUILD / "obj").exists(),
+    "this is not the tree's own build",
+)
+class Install(CommandTest):
+    def shell(self, command, folder=None, **more):
+        env = {
+            k: v for k, v in os.environ.items() if not k.startswith(("MAKE", "MFLAGS"))
+        } | more
+        done = subprocess.run(
+            command,
+            shell=True,
+            cwd=folder or self.folder,
+            env=env,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done.stdout
+
+    def use(self, prefix):
+        self.assertIn(
+            "Strehl",
+            self.shell(
+                f"{prefix}/bin/skyweave ao --set sensor.lenslets=8 --set loop.frames=20"
+            ),
+        )
+        found = {"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"}
+        for compiler, name in ("cc -std=c11", "a.c"), ("c++", "a.cpp"):
+            self.put(PROGRAM, name)
+            built = f"{compiler} {name} $(pkg-config --cflags --libs skyweave) -o a && LD_LIBRARY_PATH={prefix}/lib ./a"
+            self.assertEqual(self.shell(built, **found), "2.004288")
+        static = "cc a.c $(pkg-config --static --cflags --libs skyweave | sed s/-lskyweave/-l:libskyweave.a/) -o a && ./a"
+        self.assertEqual(self.shell(static, **found), "2.004288")
+        self.assertIn(
+            "SKYWEAVE PERIODOGRAM", (prefix / "share/man/man1/skyweave.1").read_text()
+        )
+
+    def test_this_build_installs_and_uninstalls(self):
+        prefix = self.folder / "prefix"
+        self.shell(f"make install PREFIX={prefix}", ROOT)
+        self.use(prefix)
+        self.shell(f"make install DESTDIR={self.folder}/staged PREFIX=/usr", ROOT)
+        self.assertIn(
+            "prefix=/usr\n",
+            (self.folder / "staged/usr/lib/pkgconfig/skyweave.pc").read_text(),
+        )
+        self.shell(f"make uninstall PREFIX={prefix}", ROOT)
+        self.assertEqual(
+            [p for p in prefix.rglob("*") if p.is_symlink() or not p.is_dir()], []
+        )
+
+    def test_a_tarball_installs_without_noweb_or_cuda(self):
+        self.shell(f"make dist BOOK= TARBALL={self.folder}/s.tar.gz", ROOT)
+        with tarfile.open(self.folder / "s.tar.gz") as tarball:
+            top = tarball.getnames()[0].split("/")[0]
+        self.shell("tar xf s.tar.gz && mkdir path")
+        for folder in os.environ["PATH"].split(":")[::-1]:
+            for program in Path(folder).glob("*"):
+                if program.name not in ("notangle", "noweave", "nvcc", "latexmk"):
+                    (self.folder / "path" / program.name).unlink(missing_ok=True)
+                    (self.folder / "path" / program.name).symlink_to(program)
+        self.shell(
+            f"make -j2 install CFLAGS=-O0 PREFIX={self.folder}/prefix",
+            self.folder / top,
+            PATH=str(self.folder / "path"),
+        )
+        shutil.rmtree(self.folder / top)
+        self.use(self.folder / "prefix")
