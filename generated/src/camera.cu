@@ -4,9 +4,11 @@
 #ifdef __CUDACC__
 #define TOGETHER 1
 #define COMMON __shared__
+typedef float together;
 #else
 #define TOGETHER 8
 #define COMMON
+typedef float together __attribute__((vector_size(32), aligned(4), may_alias));
 #endif
 
 typedef struct {
@@ -24,17 +26,17 @@ SW_HOT void products(int n, const float *a_re, const float *a_im, size_t step,
                      const float *b_re, const float *b_im, size_t stride,
                      float *re, float *im)
 {
-    for (int v = 0; v < TOGETHER; v++)
-        re[v] = im[v] = 0;
+    together rr = {0}, ii = {0}, ri = {0}, ir = {0};
     for (size_t k = 0; k < (size_t)n; k++) {
-        SW_SIMD
-        for (size_t v = 0; v < TOGETHER; v++) {
-            re[v] += a_re[k * step] * b_re[k * stride + v] -
-                     a_im[k * step] * b_im[k * stride + v];
-            im[v] += a_re[k * step] * b_im[k * stride + v] +
-                     a_im[k * step] * b_re[k * stride + v];
-        }
+        together x = *(const together *)(b_re + k * stride),
+                 y = *(const together *)(b_im + k * stride);
+        rr += a_re[k * step] * x;
+        ii += a_im[k * step] * y;
+        ri += a_re[k * step] * y;
+        ir += a_im[k * step] * x;
     }
+    *(together *)re = rr - ii;
+    *(together *)im = ri + ir;
 }
 
 /* k / d for k below 4096 and d up to 64. A loop's divisions become
@@ -84,10 +86,8 @@ SW_TEAM(shoot, 128)
         size_t y = over(k, groups), u = (k - y * groups) * TOGETHER;
         products(c->n, field[0] + y * n, field[1] + y * n, 1, c->re + u,
                  c->im + u, stride, re, im);
-        for (size_t v = 0; v < TOGETHER; v++) {
-            rows[y * stride + u + v] = re[v];
-            rows_im[y * stride + u + v] = im[v];
-        }
+        *(together *)(rows + y * stride + u) = *(together *)re;
+        *(together *)(rows_im + y * stride + u) = *(together *)im;
     }
     sw_team_wait();
     SW_EACH(k, (size_t)c->samples * groups)
@@ -95,8 +95,9 @@ SW_TEAM(shoot, 128)
         size_t y = over(k, groups), u = (k - y * groups) * TOGETHER;
         products(c->n, c->re + y, c->im + y, stride, rows + u, rows_im + u,
                  stride, re, im);
-        for (size_t v = 0; v < TOGETHER; v++)
-            fine[y * stride + u + v] = re[v] * re[v] + im[v] * im[v];
+        *(together *)(fine + y * stride + u) =
+            *(together *)re * *(together *)re +
+            *(together *)im * *(together *)im;
     }
     sw_team_wait();
     bool live = a->kind == SW_SHOOT_LIVE,
