@@ -229,6 +229,7 @@ SW_HOT double sw_team_join(double value, bool add)
     if (SW_LANE % 32 == 0)
         of_warp[SW_LANE / 32] = value;
     __syncthreads();
+    /* cppcheck-suppress uninitvar ; lane 0 has set it */
     value = of_warp[0];
     for (unsigned k = 1; k < SW_LANES / 32; k++)
         value = add ? value + of_warp[k] : fmax(value, of_warp[k]);

@@ -12,7 +12,7 @@ typedef struct {
 
 static const costs cpu_costs = {2400, 2400, 220,   6000, 3000,
                                 3500, 9000, 150e3, 1e8};
-static const costs gpu_costs = {3.3, 0.45, 0.16, 7, 15, 22, 15, 100, 5e7};
+static const costs gpu_costs = {3.3, 0.45, 0.16, 7, 15, 28, 15, 100, 5e7};
 
 static void choose_method(sw_call *call, sw_round *r, size_t longest,
                           size_t most)
