@@ -37,12 +37,12 @@ typedef struct {
 /* The 6 m BTA with its mask, perfect and on the axis. */
 SW_INLINE sw_hartmann_options sw_hartmann_defaults(void)
 {
-    sw_hartmann_options o;
-    memset(&o, 0, sizeof o);
-    o.size = sizeof o;
-    o.diameter_m = 6;
-    o.focal_length_m = 24.024;
-    o.mask_height_m = 20.017;
+    /* clang-format off */
+    sw_hartmann_options o = {
+        sizeof o, 6, 24.024, 0, 0, 0, 0,
+        SW_HARTMANN_BTA, 20.017, 0, NULL,
+        {0, 0, 0}, NULL, 0, NULL, 0, 0};
+    /* clang-format on */
     return o;
 }
 

@@ -23,7 +23,7 @@ sw_status sw_mirror_modes(sw_mirror *mirror, double pitch_m,
     const size_t *cells = SW_ON_HOST(&call, mirror->cells, n);
     double *d = SW_HOST_SCRATCH(&call, double, n *n),
            *apart = SW_HOST_SCRATCH(&call, double, side *side + n);
-    if (!sw_ok(&call))
+    if (!sw_ok(&call) || side < 2)
         return sw_end(&call);
     double *mean = memset(apart + side * side, 0, n * sizeof *mean),
            overall = 0;

@@ -66,13 +66,14 @@ static void size_rounds(sw_call *call, sw_round *r, size_t most)
     size_t budget =
         sw_on_gpu(call) ? (size_t)1 << 25 : (size_t)omp_get_max_threads() << 17;
     size_t tables = r->method == SW_METHOD_PRODUCT ? SW_SLICE : 0;
-    size_t rows =
-        sw_min_size(budget, (size_t)1 << 25) / r->channels / r->width + 1;
+    size_t rows = 1 + (size_t)(fmin((double)budget, 0x1p25) /
+                               (double)(r->channels * r->width));
     if (tables && rows < 256)
         rows = 256;
     size_t overlaps =
         most > rows * r->modes ? 2 * (most / (rows * r->modes - 2) + 1) : 0;
-    r->pieces = evenly((most + overlaps + r->modes - 1) / r->modes, rows);
+    r->pieces = evenly(
+        (size_t)ceil((double)(most + overlaps) / (double)r->modes), rows);
     size_t each = r->pieces * r->width + tables * (r->pieces + r->modes);
     r->series = evenly(r->batch.count, 1 + rows * r->width / (each + 1));
 }
