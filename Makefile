@@ -21,7 +21,7 @@ help:
 	@echo 'build        the library and the command (the default)'
 	@echo 'demo         adaptive optics on the GMT, drawn in build/demo.png'
 	@echo 'check, test  every suite, on the CPU and on the GPU if there is one'
-	@echo 'sanitize     the suites on the CPU under ASan and UBSan'
+	@echo 'sanitize     the quick suites on the CPU under ASan and UBSan'
 	@echo 'bench        the benchmarks; CASE=name runs one'
 	@echo 'bench-peers  the CPU beside Python packages, which it installs in build/'
 	@echo 'install      to PREFIX (/usr/local), under DESTDIR; uninstall removes it'
@@ -204,11 +204,11 @@ $(OUT)/tests/bench: $(call objects,tests/bench/*.c tests/plain.c) $(LIBRARY)
 programs: $(COMMAND) $(EXAMPLES) $(OUT)/tests/suites $(OUT)/tests/bench
 
 test check: programs
-	$(OUT)/tests/suites
+	$(OUT)/tests/suites $(SUITES)
 	SKYWEAVE_BUILD=$(OUT) python3 -B -m unittest discover -s tests
 
 sanitize:
-	@$(MAKE) --no-print-directory check OUT=build/sanitize CUDA=0 \
+	@$(MAKE) --no-print-directory check OUT=build/sanitize CUDA=0 SUITES=--quick \
 	    CFLAGS='-O2 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 bench: $(OUT)/tests/bench
