@@ -189,7 +189,7 @@ sw_status sw_ao_run(sw_ao *ao, size_t frames, const sw_ao_telemetry *telemetry)
     ao->warned |= 200 * camera.overflows > camera.spots;
     if (200 * camera.overflows > camera.spots)
         sw_log(&call, SW_LOG_WARNING,
-               "%.2g %% of the spots overflow their lenslet's field; give the "
+               "%.3g %% of the spots overflow their lenslet's field; give the "
                "sensor more pixels, or a coarser sampling",
                100 * (double)camera.overflows / (double)camera.spots);
     return sw_end(&call);
