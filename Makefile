@@ -22,6 +22,7 @@ help:
 	@echo 'demo         adaptive optics on the GMT, drawn in build/demo.png'
 	@echo 'check, test  every suite, on the CPU and on the GPU if there is one'
 	@echo 'sanitize     the quick suites on the CPU under ASan and UBSan'
+	@echo 'fuzz         each parser under libFuzzer for ten minutes'
 	@echo 'bench        the benchmarks; CASE=name runs one'
 	@echo 'bench-peers  the CPU beside Python packages, which it installs in build/'
 	@echo 'install      to PREFIX (/usr/local), under DESTDIR; uninstall removes it'
@@ -206,6 +207,9 @@ programs: $(COMMAND) $(EXAMPLES) $(OUT)/tests/suites $(OUT)/tests/bench
 test check: programs
 	$(OUT)/tests/suites $(SUITES)
 	SKYWEAVE_BUILD=$(OUT) python3 -B -m unittest discover -s tests
+
+# Test programs that are compiled or linked in ways of their own.
+include $(wildcard tests/*/rules.mk)
 
 sanitize:
 	@$(MAKE) --no-print-directory check OUT=build/sanitize CUDA=0 SUITES=--quick \
