@@ -32,7 +32,7 @@ help:
 	@echo 'format       lay out the code in noweb/ and tests/'
 	@echo 'lint         clang-format, clang-tidy, cppcheck, ruff, mypy, layering'
 	@echo 'clean        remove build/'
-	@echo 'Variables:   CUDA=0 (CPU only), CUDA_ARCH="86 89", CC, CFLAGS, LDFLAGS'
+	@echo 'Variables:   CUDA=0 (CPU only), MPI=0, CUDA_ARCH="86 89", CC, CFLAGS, LDFLAGS'
 
 ifneq ($(FIRST),)
 ifneq ($(REST),)
@@ -85,6 +85,10 @@ LIBS := -lfftw3_omp -lfftw3f_omp $(shell $(PKG) --libs $(PACKAGES)) \
         $(OPENBLAS:%=-Wl,-rpath,%) -lcsv -lm
 CLI_LIBS := $(shell $(PKG) --libs cfitsio json-c yaml-0.1) -lcsv -lm
 DEFINES := -D_XOPEN_SOURCE=700
+MPI ?= $(shell pkg-config --exists ompi-c && echo 1)
+ifeq ($(MPI),1)
+INCLUDES += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags ompi-c))
+endif
 
 ifeq ($(CUDA),1)
 CUDA_ROOT := $(abspath $(dir $(realpath $(shell command -v $(NVCC))))..)
@@ -121,8 +125,10 @@ OBJECTS := $(call objects,generated/src/*.c) $(KERNELS)
 LIBRARY := $(OUT)/lib/libskyweave.so
 COMMAND := $(OUT)/bin/skyweave
 
-build: $(COMMAND)
-	@echo 'built $(COMMAND) for the CPU$(if $(KERNELS), and CUDA, only, without CUDA)'
+COMMANDS := $(COMMAND) $(if $(filter 1,$(MPI)),$(COMMAND)-mpi)
+
+build: $(COMMANDS)
+	@echo 'built $(COMMANDS) for the CPU$(if $(KERNELS), and CUDA, only, without CUDA)'
 
 $(OUT)/obj/%.c.o: $(SRC)/%.c $(FLAGS)
 	@mkdir -p $(@D) && echo 'cc   $*.c'
@@ -145,6 +151,10 @@ $(COMMAND): $(call objects,generated/cli/*.c) $(LIBRARY)
 	@mkdir -p $(@D) && echo 'link $@'
 	@$(LINK) -o $@ $(filter %.o,$^) $(WITH_LIBRARY) $(CLI_LIBS)
 
+$(COMMAND)-mpi: $(filter-out %/alone.c.o,$(call objects,generated/cli/*.c generated/mpi/*.c)) $(LIBRARY)
+	@mkdir -p $(@D) && echo 'link $@'
+	@$(LINK) -o $@ $(filter %.o,$^) $(WITH_LIBRARY) $(CLI_LIBS) $(shell pkg-config --libs ompi-c)
+
 -include $(wildcard $(OUT)/obj/*/*.d $(OUT)/obj/*/*/*.d)
 
 demo: $(COMMAND)
@@ -160,9 +170,9 @@ TO := "$(DESTDIR)$(PREFIX)"
 $(OUT)/obj/libskyweave.a: $(OBJECTS)
 	@rm -f $@ && $(AR) rcs $@ $^
 
-install: $(COMMAND) $(OUT)/obj/libskyweave.a
+install: $(COMMANDS) $(OUT)/obj/libskyweave.a
 	install -d $(addprefix $(TO)/,bin lib/pkgconfig include/skyweave share/man/man1)
-	install $(COMMAND) $(TO)/bin
+	install $(COMMANDS) $(TO)/bin
 	install -m 644 generated/skyweave/*.h $(TO)/include/skyweave
 	install -m 644 $(LIBRARY).$(VERSION) $(OUT)/obj/libskyweave.a $(TO)/lib
 	cp -P $(LIBRARY) $(OUT)/lib/$(SONAME) $(TO)/lib
@@ -174,7 +184,8 @@ install: $(COMMAND) $(OUT)/obj/libskyweave.a
 	$(if $(wildcard $(BOOK)),install -D -m 644 $(BOOK) $(TO)/share/doc/skyweave/skyweave.pdf)
 
 uninstall:
-	rm -f $(addprefix $(TO)/,bin/skyweave lib/pkgconfig/skyweave.pc share/man/man1/skyweave.1 \
+	rm -f $(addprefix $(TO)/,bin/skyweave bin/skyweave-mpi lib/pkgconfig/skyweave.pc \
+	    share/man/man1/skyweave.1 \
 	    $(addprefix lib/,libskyweave.a libskyweave.so $(SONAME) libskyweave.so.$(VERSION)) \
 	    $(patsubst generated/%,include/%,$(wildcard generated/skyweave/*.h)) \
 	    share/doc/skyweave/skyweave.pdf)
@@ -202,7 +213,7 @@ $(OUT)/tests/bench: $(call objects,tests/bench/*.c tests/plain.c) $(LIBRARY)
 	@mkdir -p $(@D) && $(LINK) -o $@ $(filter %.o,$^) $(WITH_LIBRARY) -lm
 
 .SECONDARY:
-programs: $(COMMAND) $(EXAMPLES) $(OUT)/tests/suites $(OUT)/tests/bench
+programs: $(COMMANDS) $(EXAMPLES) $(OUT)/tests/suites $(OUT)/tests/bench
 
 test check: programs
 	$(OUT)/tests/suites $(SUITES)

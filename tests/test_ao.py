@@ -3,12 +3,8 @@
 import csv
 import math
 import os
-import resource
-import signal
-import subprocess
-import time
 
-from commands import SKYWEAVE, CommandTest, read_fits, write_fits
+from commands import CommandTest, read_fits, write_fits
 
 SMALL = """\
 telescope: {pupil: circle, diameter_m: 2}
@@ -193,41 +189,3 @@ class Ao(CommandTest):
         ):
             (self.folder / "b.yaml").write_text(text)
             self.refuses(2, words, "ao", "b.yaml")
-
-    def test_an_earlier_result_survives_a_full_disk_and_an_interrupt(self):
-        def little_room():
-            resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
-
-        for name in ("r.csv", "r.fits"):
-            (self.folder / name).write_text("earlier")
-            self.refuses(2, "add --force", "ao", "s.yaml", "-o", name)
-            self.refuses(
-                1,
-                f"cannot write {name}",
-                "ao",
-                "s.yaml",
-                "--device=cpu",
-                "-o",
-                name,
-                "--force",
-                preexec_fn=little_room,
-            )
-        long_run = [
-            SKYWEAVE,
-            "ao",
-            "s.yaml",
-            "--set",
-            "loop.frames=1e7",
-            "-o",
-            "r.csv",
-            "--force",
-        ]
-        with subprocess.Popen(
-            long_run, cwd=self.folder, stderr=subprocess.DEVNULL
-        ) as child:
-            while not list(self.folder.glob(".*")) and child.poll() is None:
-                time.sleep(0.01)
-            child.terminate()
-        self.assertEqual(child.returncode, -signal.SIGTERM)
-        self.assertEqual(list(self.folder.glob(".*")), [])
-        self.assertEqual((self.folder / "r.csv").read_text(), "earlier")

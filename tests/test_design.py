@@ -46,17 +46,17 @@ class Design(CommandTest):
         )
 
     def test_a_sweep_calibrates_only_when_it_must(self):
-        for sweep, calibrated in (
-            ("star.magnitude=6,9,12", [1, 0, 0]),
-            ("atmosphere.r0_m=0.1,0.2", [1, 0]),
-            ("sensor.centroid=gravity,weighted,weighted", [1, 1, 0]),
-            ("telescope.obscuration=0,0.05", [1, 1]),
-            ("loop.modes=5,20", [1, 1]),
+        for sweep, calibrations in (
+            ("star.magnitude=6,9,12", 1),
+            ("atmosphere.r0_m=0.1,0.2", 1),
+            ("sensor.centroid=gravity,weighted,weighted", 2),
+            ("telescope.obscuration=0,0.05", 2),
+            ("loop.modes=5,20", 2),
         ):
-            rows = self.results(
+            found = self.results(
                 "ao", "s.yaml", "--sweep", sweep, "-o", "s.csv", "--force"
-            )["sweep"]
-            self.assertEqual([r["calibrated"] for r in rows], calibrated)
+            )
+            self.assertEqual(found["calibrations"], calibrations)
             alone = self.results(
                 "ao",
                 "s.yaml",

@@ -1,6 +1,7 @@
 /* Tangled from noweb/7-programs/job.nw; edit that file. */
-#include "cli/job.h"
+#include "cli/journal.h"
 #include "cli/plots.h"
+#include "cli/shares.h"
 #include <omp.h>
 #include <stdarg.h>
 #include <sys/stat.h>
@@ -14,9 +15,20 @@ static void hear(void *user, sw_log_level level, const char *text)
         j->why_cpu = format(" (%s)", text + 15);
 }
 
+void end_progress(job *j)
+{
+    j->parts = 0;
+    if (!j->quiet && isatty(STDERR_FILENO))
+        fputs("\r\033[K", stderr);
+}
+
 static bool show_progress(void *user, const char *task, double fraction)
 {
     job *j = user;
+    if (j->parts > 1) {
+        task = "the whole job";
+        fraction = (double)j->part / (double)j->parts;
+    }
     if (fraction >= 1) {
         fputs("\r\033[K", stderr);
     } else if (omp_get_wtime() > j->shown_s + 0.1) {
@@ -132,6 +144,8 @@ static void connect_to(job *j, const char *device, size_t bytes)
         j->threads, bytes,
         hear,       !j->quiet && isatty(STDERR_FILENO) ? show_progress : NULL,
         j};
+    if (j->shared && j->ctx && team.local_size > 1)
+        take_share(j->ctx, &o);
     sw_context_destroy(j->ctx);
     must(j, sw_context_create(&o, &j->ctx));
 }
@@ -146,12 +160,17 @@ void start(job *j, size_t bytes)
     if (j->output && !ends_with(j->output, ".fits") &&
         !ends_with(j->output, ".csv"))
         die(WRONG_CALL, "-o %s must end in .fits or .csv", j->output);
-    if (j->output)
+    if (j->output && !team.rank)
         claim(j, &output_draft, j->output);
-    if (j->plot) {
+    if (j->plot && !team.rank) {
         check_plot(j->plot);
         claim(j, &plot_draft, j->plot);
     }
+    if (team.size > 1 && !j->shared)
+        warn("only a survey or a sweep is shared out; rank 0 does this job "
+             "alone");
+    if (j->shared && !j->ctx)
+        start_on_cpu(j);
     connect_to(j, j->device, bytes);
     json_object_object_add(j->results, "device",
                            json_object_new_string(sw_context_device(j->ctx)));
@@ -242,6 +261,7 @@ void run_job(const command *c, char **argv)
             if (pass)
                 say(&j, "wrote", "%s", drafts[k]->path);
         }
+    remove_journal(&j);
     json_object_object_add(j.results, "version",
                            json_object_new_string(sw_version()));
     json_object_object_add(j.results, "seed", json_object_new_uint64(j.seed));

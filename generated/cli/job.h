@@ -30,6 +30,9 @@ struct job {
     const char **operands; /* operand is the first of these */
     size_t operand_count;
     long_list long_list;
+    bool shared;        /* set before start if the team is to share the job */
+    size_t part, parts; /* the lot in hand, of how many */
+    const char *journal_path;
 };
 
 void read_arguments(job *j, setting *options, char **argv);
@@ -43,6 +46,7 @@ void start_on_cpu(job *j);
 void start(job *j, size_t bytes);
 FILE *open_side_file(job *j, const char *path);
 void must(job *j, sw_status status);
+void end_progress(job *j);
 
 void result(job *j, const char *key, double value);
 void results(job *j, const char *key, size_t n, const double *values);

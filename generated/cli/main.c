@@ -19,11 +19,12 @@ static void usage(FILE *file)
 
 int main(int argc, char **argv)
 {
+    begin_program(argv);
     if (argc < 2) {
         usage(stderr);
+        leave_team(WRONG_CALL);
         return WRONG_CALL;
     }
-    begin_program();
     const command *const *c = commands;
     while (*c && strcmp((*c)->name, argv[1]) != 0)
         c++;

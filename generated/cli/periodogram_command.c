@@ -112,7 +112,7 @@ static void run(job *j, char **argv)
 {
     period_job p = {j,  .o.size = sizeof p.o, .min = NAN, NAN, NAN, NAN, NAN,
                     NAN};
-    const char *at = NULL, *in = NULL, *out = NULL;
+    const char *in = NULL, *out = NULL;
     json_object *where = json_object_new_array();
     int normalization = 0, method = 0;
     p.o.terms = 1;
@@ -141,7 +141,7 @@ static void run(job *j, char **argv)
          ABOVE_ZERO, .high = 1e70},
         {"--frequencies", WHOLE, &p.count, "N", "how many there are", 1,
          .high = SW_MAX_FREQUENCIES},
-        {"--at", TEXT, &at, "FILE", .help = "or a table of the frequencies"},
+        {"--at", TEXT, &p.at, "FILE", .help = "or a table of the frequencies"},
         {"--classical", FLAG, &p.o.classical, "",
          .help = "no weights and no floating mean"},
         {"--terms", WHOLE, &p.o.terms, "H", "harmonics in the model (1)", 1,
@@ -195,11 +195,11 @@ static void run(job *j, char **argv)
     if (p.min >= p.max)
         die(WRONG_CALL, "--min-frequency %g is not below --max-frequency %g",
             p.min, p.max);
-    if (at && (shaped || !isnan(p.min) || method > SW_METHOD_DIRECT))
+    if (p.at && (shaped || !isnan(p.min) || method > SW_METHOD_DIRECT))
         die(WRONG_CALL, "--at gives all the frequencies, and needs the direct "
                         "method; leave out the other options of the grid");
-    if (p.culsp &&
-        (shaped || at || normalization || p.o.terms > 1 || p.columns.offset_by))
+    if (p.culsp && (shaped || p.at || normalization || p.o.terms > 1 ||
+                    p.columns.offset_by))
         die(WRONG_CALL, "--culsp has its own grid and power; use --over, "
                         "--high and --min-frequency");
     if (p.culsp) {
@@ -222,11 +222,12 @@ static void run(job *j, char **argv)
                         "choose it with --where");
     p.peaks = p.peaks ? p.peaks : survey ? 1 : 5;
     record(j, options);
+    j->shared = survey;
     start(j, 0);
     if (out)
         p.culsp_file = open_side_file(j, out);
-    if (at)
-        p.listed = read_frequencies(j, at);
+    if (p.at)
+        p.listed = read_frequencies(j, p.at);
     if (survey)
         run_survey(&p);
     else

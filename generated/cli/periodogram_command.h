@@ -11,7 +11,7 @@ typedef struct {
     size_t count, peaks, resamples;
     sw_frequencies listed;
     bool window, culsp;
-    const char *list_of_files;
+    const char *list_of_files, *at;
     FILE *culsp_file;
 } period_job;
 

@@ -1,11 +1,13 @@
 /* Tangled from noweb/7-programs/program.nw; edit that file. */
 #include "cli/program.h"
 #include <iconv.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <strings.h>
 
 sw_draft output_draft, plot_draft, side_draft;
+volatile sig_atomic_t work_is_kept;
+static const char resume_hint[] =
+    "; finished work is kept, and the same command resumes";
 
 _Noreturn void die(int code, const char *text, ...)
 {
@@ -17,13 +19,15 @@ _Noreturn void die(int code, const char *text, ...)
     fputs(isatty(STDERR_FILENO) ? "\r\033[Kskyweave: " : "skyweave: ", stderr);
     vfprintf(stderr, text, values);
     va_end(values);
-    fputc('\n', stderr);
+    fprintf(stderr, "%s\n", work_is_kept ? resume_hint : "");
+    leave_team(code);
     _Exit(code);
 }
 
 void warn(const char *text)
 {
-    fprintf(stderr, "skyweave: warning: %s\n", text);
+    if (!team.rank || team.at_work)
+        fprintf(stderr, "skyweave: warning: %s\n", text);
 }
 
 static void interrupted(int number)
@@ -31,13 +35,16 @@ static void interrupted(int number)
     sw_draft_discard(&output_draft);
     sw_draft_discard(&plot_draft);
     sw_draft_discard(&side_draft);
-    static const char text[] = "\nskyweave: interrupted\n";
-    (void)!write(STDERR_FILENO, text, sizeof text - 1);
+    static const char text[] = "\nskyweave: interrupted";
+    (void)!write(STDERR_FILENO, text, team.rank ? 0 : sizeof text - 1);
+    (void)!write(STDERR_FILENO, resume_hint,
+                 team.rank || !work_is_kept ? 0 : sizeof resume_hint - 1);
+    (void)!write(STDERR_FILENO, "\n", !team.rank);
     signal(number, SIG_DFL);
     raise(number);
 }
 
-void begin_program(void)
+void begin_program(char **argv)
 {
     const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
     struct sigaction before, tidy = {.sa_handler = interrupted};
@@ -48,6 +55,28 @@ void begin_program(void)
             sigaction(endings[k], &tidy, NULL);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    join_team(argv);
+}
+
+FILE *temporary_file(void)
+{
+    const char *folder = getenv("TMPDIR");
+    folder = folder && *folder ? folder : "/tmp";
+    char *name = format("%s/skyweave-XXXXXX", folder);
+    int handle = mkstemp(name);
+    FILE *file = handle < 0 || unlink(name) ? NULL : fdopen(handle, "w+b");
+    if (!file)
+        die(FAILED_JOB, "cannot make a temporary file in %s (TMPDIR): %s",
+            folder, strerror(errno));
+    return file;
+}
+
+void turn_to_reading(FILE *file)
+{
+    if (fflush(file) || ferror(file))
+        die(FAILED_JOB, "cannot write a temporary file (TMPDIR): %s",
+            strerror(errno));
+    rewind(file);
 }
 
 static struct piece {
@@ -91,6 +120,7 @@ void end_program(void)
     }
     if (fflush(stdout) || ferror(stdout))
         die(FAILED_JOB, "cannot write to standard output: %s", strerror(errno));
+    leave_team(0);
 }
 
 char *format(const char *text, ...)

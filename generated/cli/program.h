@@ -1,7 +1,9 @@
 /* Tangled from noweb/7-programs/program.nw; edit that file. */
 #pragma once
+#include "cli/team.h"
 #include "skyweave/skyweave.h"
 #include "src/drafts.h"
+#include <signal.h>
 #include <stdlib.h>
 
 enum {
@@ -37,6 +39,13 @@ size_t escape(const char *text, char *result);
 /* The files that a job may write: -o, --plot, and one of its own. */
 extern sw_draft output_draft, plot_draft, side_draft;
 
-/* Sets up the signals; end_program frees the lasting memory. */
-void begin_program(void);
+/* Whether running the command again would resume it. */
+extern volatile sig_atomic_t work_is_kept;
+
+/* A file that goes when the program does; and the end of writing one. */
+FILE *temporary_file(void);
+void turn_to_reading(FILE *file);
+
+/* Sets up the signals and the team; end_program frees the lasting memory. */
+void begin_program(char **argv);
 void end_program(void);

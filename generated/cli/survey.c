@@ -1,31 +1,85 @@
 /* Tangled from noweb/7-programs/survey.nw; edit that file. */
-#include "cli/periodogram_command.h"
+#include "cli/tally.h"
+
+typedef struct {
+    FILE *file;
+    size_t count, each, next; /* names in all, in a lot, and read so far */
+    char *name;
+    size_t room;
+} name_list;
+
+static void add_name(name_list *names, const char *name)
+{
+    fwrite(name, 1, strlen(name) + 1, names->file);
+    names->count++;
+}
+
+static void add_listed_names(name_list *names, const char *path)
+{
+    FILE *list = strcmp(path, "-") ? fopen(path, "r") : stdin;
+    if (!list)
+        die(FAILED_JOB, "cannot read %s: %s", path, strerror(errno));
+    while (getline(&names->name, &names->room, list) > 0) {
+        char *name =
+            names->name + (strncmp(names->name, "\xef\xbb\xbf", 3) ? 0 : 3);
+        name[strcspn(name, "\r\n")] = '\0';
+        if (*name && *name != '#')
+            add_name(names, name);
+    }
+    if (ferror(list))
+        die(FAILED_JOB, "cannot read %s: %s", path, strerror(errno));
+    fclose(list);
+}
+
+static name_list list_names(const period_job *p)
+{
+    name_list names = {.file = temporary_file()};
+    for (size_t k = 0; k < p->j->operand_count; k++)
+        add_name(&names, p->j->operands[k]);
+    if (p->list_of_files)
+        add_listed_names(&names, p->list_of_files);
+    turn_to_reading(names.file);
+    names.each =
+        p->columns.group_by ? 1 : 1 + (size_t)sqrt((double)names.count / 16);
+    return names;
+}
+
+static void visit_lot(name_list *names, size_t lot,
+                      void (*visit)(void *user, const char *path), void *user)
+{
+    size_t first = lot * names->each,
+           end = sw_min_size(first + names->each, names->count);
+    if (names->next > first) {
+        rewind(names->file);
+        names->next = 0;
+    }
+    for (; names->next < first; names->next++)
+        read_text(names->file, &names->name, &names->room);
+    off_t start = ftello(names->file);
+    for (size_t k = first; k < end; k++)
+        visit(user, read_text(names->file, &names->name, &names->room));
+    fseeko(names->file, start, SEEK_SET);
+}
 
 enum {
     CURVES = 2048,
     POINTS = 1 << 19,
-    TEXTS_IN_ROW = 3,
-    COUNTS = 2
+    FREQUENCIES = 1 << 28
 };
 
 typedef struct {
-    period_job *p;
-    size_t figures; /* in a row */
-    size_t held, room, starts[CURVES + 1], groups, dropped[CURVES];
+    const period_job *p;
+    name_list names;
+    journal *log;
+    size_t batch, held, room, starts[CURVES + 1], groups;
+    double work;
     double *t, *y, *dy;
     uint8_t *group;
-    char *texts[CURVES][TEXTS_IN_ROW]; /* file, curve and problem */
+    curve_notes notes[CURVES];
     sw_frequencies grids[CURVES];
+    batch_notes common;
     sw_peak *peaks;
-    double *maxima, *row;
-    FILE *rows;
-    size_t curves, failed, used, widths[TEXTS_IN_ROW];
-    losses lost;
-    bool doubted[3];
-    const char *first_problem, *columns;
-    int exit_code;
-    char *shown[TEXTS_IN_ROW];
-    size_t capacities[TEXTS_IN_ROW];
+    double *maxima, *figures;
 } survey;
 
 static sw_curve curve_in(const survey *s, size_t from, size_t to)
@@ -39,7 +93,7 @@ static sw_curve curve_in(const survey *s, size_t from, size_t to)
                       s->groups};
 }
 
-static void search_held(survey *s)
+static void search_held(survey *s, FILE *entry)
 {
     const period_job *p = s->p;
     job *j = p->j;
@@ -50,48 +104,52 @@ static void search_held(survey *s)
                                      p->listed.list ? 1 : s->held,
                                      p->listed.list ? &p->listed : s->grids,
                                      &p->o, p->peaks, s->peaks, statuses));
+    write_batch_notes(entry, s->held, &s->common);
     for (size_t i = 0; i < s->held; i++) {
         sw_curve curve = curve_in(s, i, i + 1);
-        const char *texts[] = {s->texts[i][0], s->texts[i][1], s->texts[i][2]};
-        if (statuses[i] && !*texts[2] &&
+        curve_notes notes = s->notes[i];
+        if (statuses[i] && !*notes.texts[STATUS] &&
             sw_curve_summarize(j->ctx, curve, &p->o,
                                &(sw_curve_summary){.size = sizeof(size_t)}))
-            texts[2] = sw_message(j->ctx);
+            notes.texts[STATUS] = (char *)sw_message(j->ctx);
         if (!statuses[i] && p->resamples)
             must(j, sw_periodogram_bootstrap(j->ctx, curve, s->grids[i], &p->o,
                                              (sw_sequence){.seed = j->seed},
                                              p->resamples, NULL, s->maxima));
-        if (statuses[i] && !s->failed++)
-            s->first_problem =
-                format("%s%s%s: %s", texts[0], *texts[1] ? ", " : "", texts[1],
-                       texts[2]);
-        texts[2] = statuses[i] ? texts[2] : "ok";
-        s->row[0] = statuses[i] ? 0 : (double)curve.n;
-        s->row[1] = (double)s->dropped[i];
-        s->used += statuses[i] ? 0 : curve.n;
         for (size_t k = 0; k < p->peaks; k++)
             peak_figures(p, curve, s->peaks[i * p->peaks + k], s->maxima,
-                         s->row + COUNTS + k * PEAK_FIGURES);
-        fwrite(s->row, sizeof *s->row, s->figures, s->rows);
-        for (size_t k = 0; k < TEXTS_IN_ROW; k++) {
-            fprintf(s->rows, "%s%c", texts[k], 0);
-            size_t width = escape(texts[k], NULL);
-            s->widths[k] = width > s->widths[k] ? width : s->widths[k];
-        }
-        for (size_t k = 0; k < TEXTS_IN_ROW; k++)
-            free(s->texts[i][k]);
+                         s->figures + k * PEAK_FIGURES);
+        notes.counts[USED] = statuses[i] ? 0 : (double)curve.n;
+        notes.texts[STATUS] = statuses[i] ? notes.texts[STATUS] : "ok";
+        write_row(entry, &notes, p->peaks, s->figures);
     }
+}
+
+static void end_batch(survey *s, bool last)
+{
+    if (takes_batch(s->log, s->batch)) {
+        search_held(s, begin_entry(s->log));
+        end_entry(s->log, s->batch, last);
+    }
+    for (size_t i = 0; i < s->held; i++)
+        for (size_t k = 0; k < ROW_TEXTS; k++)
+            free(s->notes[i].texts[k]);
+    s->batch = last ? 0 : s->batch + 1;
     s->held = s->groups = 0;
-    if (fflush(s->rows) || ferror(s->rows))
-        die(FAILED_JOB, "cannot write a temporary file: %s", strerror(errno));
+    s->work = 0;
+    s->common = (batch_notes){.exit_code = 0};
 }
 
 static void take(void *user, const light_curve *c)
 {
     survey *s = user;
+    const period_job *p = s->p;
+    if (s->held == CURVES || s->starts[s->held] >= POINTS ||
+        s->work >= FREQUENCIES)
+        end_batch(s, false);
     size_t i = s->held++, at = s->starts[i];
     const char *problem =
-        c->problem ? c->problem : choose_grid(s->p, c->curve, &s->grids[i]);
+        c->problem ? c->problem : choose_grid(p, c->curve, &s->grids[i]);
     size_t n = problem ? 0 : c->curve.n;
     if (problem)
         s->grids[i] = (sw_frequencies){.count = 1};
@@ -110,148 +168,57 @@ static void take(void *user, const light_curve *c)
     }
     s->groups = n && c->curve.groups > s->groups ? c->curve.groups : s->groups;
     s->starts[i + 1] = at + n;
-    s->dropped[i] = c->lost.total;
-    s->texts[i][0] = copy_of(c->file);
-    s->texts[i][1] = copy_of(c->name);
-    s->texts[i][2] = copy_of(problem ? problem : "");
-    add_losses(&s->lost, &c->lost);
-    for (size_t k = 0; k < sizeof s->doubted / sizeof *s->doubted; k++)
-        if (!problem && *c->doubts[k] && !s->doubted[k]) {
-            s->doubted[k] = true;
-            warn(printable(
-                format("%s, and perhaps others: %s", c->file, c->doubts[k])));
-        }
-    if (!s->curves++)
-        s->exit_code = c->exit_code ? c->exit_code : FAILED_JOB;
-    if (!s->columns && !problem)
-        s->columns = format("time: %s; value: %s; error: %s", c->labels[0],
-                            c->labels[1], c->labels[2]);
-    if (s->held == CURVES || at + n >= POINTS)
-        search_held(s);
+    s->notes[i] = (curve_notes){
+        {copy_of(c->file), copy_of(c->name), copy_of(problem ? problem : "")},
+        {0, (double)c->lost.total}};
+    note_curve(&s->common, c, problem != NULL);
+    s->work += (double)(s->grids[i].count + n) *
+               (double)((1 + p->resamples) * p->o.terms) *
+               (p->listed.list ? (double)n / 16 : 1);
 }
 
-static size_t next_of_survey(void *user)
+static void add_to_stamp(void *user, const char *path)
+{
+    uint64_t *stamp = user;
+    *stamp = stamp_file(*stamp, path);
+}
+
+static uint64_t stamp_of(void *user, size_t lot)
 {
     survey *s = user;
-    if (fread(s->row, sizeof *s->row, s->figures, s->rows) < s->figures)
-        return 0;
-    for (size_t k = 0; k < TEXTS_IN_ROW; k++)
-        if (getdelim(&s->shown[k], &s->capacities[k], '\0', s->rows) < 0)
-            die(FAILED_JOB, "cannot read a temporary file: %s",
-                strerror(errno));
-    return 1;
+    uint64_t stamp = s->p->at ? stamp_file(FIRST_STAMP, s->p->at) : FIRST_STAMP;
+    visit_lot(&s->names, lot, add_to_stamp, &stamp);
+    return stamp;
 }
 
-static const char *const text_keys[] = {"file", "curve", "status"},
-                         *const count_keys[] = {"points_used",
-                                                "points_dropped"};
-
-static json_object *next_json(void *user)
+static void read_file(void *user, const char *path)
 {
     survey *s = user;
-    if (!next_of_survey(s))
-        return NULL;
-    json_object *row = json_object_new_object();
-    for (size_t k = 0; k < TEXTS_IN_ROW; k++)
-        json_object_object_add(row, text_keys[k],
-                               json_object_new_string(as_utf8(s->shown[k])));
-    for (size_t k = 0; k < COUNTS; k++)
-        json_object_object_add(row, count_keys[k], number_json(s->row[k]));
-    json_object_object_add(row, "peaks",
-                           peaks_json(s->p->peaks, s->row + COUNTS));
-    return row;
-}
-
-static void write_rows(survey *s)
-{
-    product_column *columns =
-                       lasting(TEXTS_IN_ROW + s->figures + 1, sizeof *columns),
-                   *c = columns;
-    for (size_t k = 0; k < TEXTS_IN_ROW; k++)
-        *c++ = (product_column){text_keys[k], "", .texts = &s->shown[k],
-                                s->widths[k]};
-    for (size_t k = 0; k < s->figures; k++) {
-        size_t peak = k < COUNTS ? 0 : (k - COUNTS) / PEAK_FIGURES;
-        const char *key =
-            k < COUNTS ? count_keys[k] : peak_keys[(k - COUNTS) % PEAK_FIGURES];
-        *c++ = (product_column){peak ? format("%s_%zu", key, peak + 1) : key,
-                                "", .values = s->row + k};
-    }
-    rewind(s->rows);
-    write_product(s->p->j, &(product){.table = "PEAKS",
-                                      .columns = columns,
-                                      .refill = next_of_survey,
-                                      s});
+    read_curves(s->p->j, &s->p->columns, path, take, s);
 }
 
 void run_survey(period_job *p)
 {
-    job *j = p->j;
     if (p->peaks > 100)
         die(WRONG_CALL, "--peaks is %zu; in a survey it must be at most 100",
             p->peaks);
-    static survey state; /* the JSON is printed after we return */
-    static period_job kept;
-    survey *s = &state;
-    kept = *p;
-    *s = (survey){&kept, COUNTS + p->peaks * PEAK_FIGURES, .rows = tmpfile()};
-    if (!s->rows)
-        die(FAILED_JOB, "cannot write a temporary file: %s", strerror(errno));
+    survey *s = lasting(1, sizeof *s);
+    s->p = p;
+    s->names = list_names(p);
     s->peaks = lasting(CURVES * p->peaks, sizeof *s->peaks);
     s->maxima = lasting(p->resamples, sizeof *s->maxima);
-    s->row = lasting(s->figures, sizeof *s->row);
-    for (size_t k = 0; k < j->operand_count; k++)
-        read_curves(j, &p->columns, j->operands[k], take, s);
-    if (p->list_of_files) {
-        FILE *list = strcmp(p->list_of_files, "-")
-                         ? fopen(p->list_of_files, "r")
-                         : stdin;
-        if (!list) {
-            die(FAILED_JOB, "cannot read %s: %s", p->list_of_files,
-                strerror(errno));
-            return;
+    s->figures = lasting(p->peaks * PEAK_FIGURES, sizeof *s->figures);
+    size_t lots = (s->names.count + s->names.each - 1) / s->names.each;
+    s->log = open_journal(p->j, lots, stamp_of, s);
+    for (size_t lot = 0; lot < lots; lot++)
+        if (takes_lot(s->log, lot)) {
+            visit_lot(&s->names, lot, read_file, s);
+            end_batch(s, true);
         }
-        char *line = NULL;
-        for (size_t room = 0; getline(&line, &room, list) > 0;) {
-            char *name = line + (strncmp(line, "\xef\xbb\xbf", 3) ? 0 : 3);
-            name[strcspn(name, "\r\n")] = '\0';
-            if (*name && *name != '#')
-                read_curves(j, &p->columns, name, take, s);
-        }
-        if (ferror(list))
-            die(FAILED_JOB, "cannot read %s: %s", p->list_of_files,
-                strerror(errno));
-        free(line);
-        fclose(list);
-    }
-    search_held(s);
-    if (s->failed == s->curves)
-        die(s->curves ? s->exit_code : FAILED_JOB,
-            "no curve could be searched: %s",
-            s->curves ? s->first_problem : "the list is empty");
-    write_rows(s);
-    if (s->lost.total)
-        warn(describe_losses(&s->lost));
-    if (s->failed)
-        warn(format("%zu of %zu curves could not be searched; the first is %s",
-                    s->failed, s->curves, s->first_problem));
-    result(j, "curves_searched", (double)(s->curves - s->failed));
-    result(j, "curves_failed", (double)s->failed);
-    result(j, "points_used", (double)s->used);
-    result(j, "points_dropped", (double)s->lost.total);
-    say(j, "columns", "%s", s->columns);
-    say(j, "curves", "%zu searched, %zu failed", s->curves - s->failed,
-        s->failed);
-    say(j, "", "%-15s %-10s %-10s %s", "period", "power", "log10 FAP", "curve");
-    rewind(s->rows);
-    for (int k = 0; k < 20 && next_of_survey(s); k++)
-        say(j, "", "%-15.9g %-10.5g %-10.2f %s", s->row[COUNTS + 1],
-            s->row[COUNTS + 2], s->row[COUNTS + 5],
-            s->shown[*s->shown[1] != '\0']);
-    if (s->curves > 20)
-        say(j, "", "and %zu more; -o or --json gives them all", s->curves - 20);
-    say(j, "",
-        "the peaks are refined; each FAP is that of its power on the grid");
-    rewind(s->rows);
-    j->long_list = (long_list){"curves", next_json, s};
+    void *used[] = {s->t, s->y, s->dy, s->group, s->names.name};
+    for (size_t k = 0; k < sizeof used / sizeof *used; k++)
+        free(used[k]);
+    fclose(s->names.file);
+    gather(s->log);
+    report_survey(p->j, s->log, p->peaks);
 }

@@ -1,5 +1,6 @@
 /* Tangled from noweb/7-programs/sweep.nw; edit that file. */
 #include "cli/sweep.h"
+#include "cli/journal.h"
 
 enum {
     VALUE,
@@ -7,13 +8,13 @@ enum {
     BUDGET,
     RESIDUAL,
     OFF_AXIS,
-    CALIBRATED,
-    COLUMNS
+    COLUMNS,
+    CALIBRATED = COLUMNS
 };
 
-/* Runs one system into a row, and gives it back to be the next one's donor. */
-static sw_ao *run_row(job *j, ao_config *c, sw_ao *donor,
-                      const char *setting_text, double *row, size_t stride)
+/* Runs one system into an entry, and gives it back to be the next one's donor.
+ */
+static sw_ao *run_row(job *j, ao_config *c, sw_ao *donor, FILE *entry)
 {
     sw_ao *ao = NULL;
     sw_ao_summary s = {.size = sizeof s};
@@ -27,23 +28,33 @@ static sw_ao *run_row(job *j, ao_config *c, sw_ao *donor,
         sw_ao_destroy(donor);
     status =
         status ? status : sw_ao_run(ao, c->o.settle_frames + c->frames, NULL);
-    if (status == SW_EDIVERGED) {
-        warn(format("%s: %s", setting_text, sw_message(j->ctx)));
-    } else {
+    if (status != SW_EDIVERGED) {
         must(j, status);
         must(j, sw_ao_summarize(ao, &s));
         must(j, sw_ao_budget(j->ctx, &c->o, &b));
     }
-    const double found[COLUMNS] = {0,
-                                   s.strehl,
-                                   b.strehl,
-                                   s.residual_rms_m,
-                                   c->o.direction_count ? s.off_axis_strehl[0]
-                                                        : NAN,
-                                   ao && !taken};
-    for (size_t k = STREHL; k < COLUMNS; k++)
-        row[k * stride] = status && k != CALIBRATED ? NAN : found[k];
+    double found[COLUMNS + 1] = {0,
+                                 s.strehl,
+                                 b.strehl,
+                                 s.residual_rms_m,
+                                 c->o.direction_count ? s.off_axis_strehl[0]
+                                                      : NAN,
+                                 ao && !taken};
+    for (size_t k = STREHL; k < COLUMNS && status; k++)
+        found[k] = NAN;
+    fwrite(found, sizeof found, 1, entry);
+    fprintf(entry, "%s%c", status ? sw_message(j->ctx) : "", 0);
     return ao ? ao : donor;
+}
+
+static uint64_t stamp_of(void *user, size_t lot)
+{
+    const ao_config *c = ((ao_config **)user)[lot];
+    uint64_t stamp = stamp_file(FIRST_STAMP, c->pupil);
+    for (size_t k = 0; k < c->o.layer_count; k++)
+        if (c->layers[k].file)
+            stamp = stamp_file(stamp, c->layers[k].file);
+    return stamp;
 }
 
 void run_sweep(job *j, json_object *sets, const char *sweep)
@@ -81,18 +92,35 @@ void run_sweep(job *j, json_object *sets, const char *sweep)
     json_object_object_del(j->parameters, key);
     json_object_object_add(j->parameters, "sweep",
                            json_object_new_string(as_utf8(sweep)));
+    j->shared = true;
     start(j, 2 * most);
+    journal *log = open_journal(j, n, stamp_of, configs);
     sw_ao *last = NULL;
     for (size_t k = 0; k < n; k++) {
+        if (!takes_lot(log, k) || !takes_batch(log, 0))
+            continue;
         load_config(configs[k], j);
-        last = run_row(j, configs[k], last, format("%s=%s", key, texts[k]),
-                       cells + k, n);
+        last = run_row(j, configs[k], last, begin_entry(log));
+        end_entry(log, 0, true);
         free_config(configs[k]);
     }
     sw_ao_destroy(last);
-    const char *names[COLUMNS] = {"value",           "strehl",
-                                  "budget_strehl",   "residual_rms_m",
-                                  "off_axis_strehl", "calibrated"};
+    gather(log);
+    double found[COLUMNS + 1], calibrations = 0;
+    char *problem = NULL;
+    for (size_t k = 0, room = 0; k < n; k++) {
+        FILE *entry = read_entry(log, k);
+        read_back(entry, found, sizeof found);
+        if (*read_text(entry, &problem, &room))
+            warn(format("%s=%s: %s", key, texts[k], problem));
+        for (size_t c = STREHL; c < COLUMNS; c++)
+            cells[c * n + k] = found[c];
+        calibrations += found[CALIBRATED];
+    }
+    free(problem);
+    result(j, "calibrations", calibrations);
+    const char *names[COLUMNS] = {"value", "strehl", "budget_strehl",
+                                  "residual_rms_m", "off_axis_strehl"};
     product_column columns[COLUMNS + 1] = {{0}};
     json_object *rows = json_object_new_array();
     for (size_t c = 0; c < COLUMNS; c++)

@@ -1,0 +1,6 @@
+/* Tangled from noweb/7-programs/team.nw; edit that file. */
+#pragma once
+#include "cli/program.h"
+
+/* Narrows the device and the threads to this rank's. ctx is on the CPU. */
+void take_share(sw_context *ctx, sw_context_options *o);

@@ -1,0 +1,195 @@
+/* Tangled from noweb/7-programs/tally.nw; edit that file. */
+#include "cli/tally.h"
+
+enum {
+    HEAD = 18
+};
+_Static_assert(2 + REASONS <= HEAD, "the journal's format has no more room");
+
+void write_batch_notes(FILE *entry, size_t rows, const batch_notes *notes)
+{
+    double head[HEAD] = {(double)rows, notes->exit_code};
+    for (size_t k = 0; k < REASONS; k++)
+        head[2 + k] = (double)notes->lost.count[k];
+    fwrite(head, sizeof head, 1, entry);
+    for (size_t k = 0; k <= DOUBTS; k++)
+        fprintf(entry, "%s%c", notes->texts[k], 0);
+}
+
+void write_row(FILE *entry, const curve_notes *notes, size_t peaks,
+               const double *figures)
+{
+    fwrite(notes->counts, sizeof notes->counts, 1, entry);
+    fwrite(figures, sizeof *figures, peaks * PEAK_FIGURES, entry);
+    for (size_t k = 0; k < ROW_TEXTS; k++)
+        fprintf(entry, "%s%c", notes->texts[k], 0);
+}
+
+static void voice(size_t kind, const char *doubt)
+{
+    static bool voiced[DOUBTS];
+    if (*doubt && !voiced[kind] && !team.rank)
+        warn(printable(doubt));
+    voiced[kind] |= *doubt != '\0';
+}
+
+void note_curve(batch_notes *notes, const light_curve *c, bool bad)
+{
+    add_losses(&notes->lost, &c->lost);
+    if (!notes->exit_code)
+        notes->exit_code = c->exit_code ? c->exit_code : FAILED_JOB;
+    for (size_t k = 0; k < DOUBTS && !bad; k++) {
+        if (*c->doubts[k] && !*notes->texts[k])
+            snprintf(notes->texts[k], sizeof *notes->texts,
+                     "%.400s, and perhaps others: %s", c->file, c->doubts[k]);
+        voice(k, notes->texts[k]);
+    }
+    if (!bad && !*notes->texts[DOUBTS])
+        snprintf(notes->texts[DOUBTS], sizeof *notes->texts,
+                 "time: %s; value: %s; error: %s", c->labels[0], c->labels[1],
+                 c->labels[2]);
+}
+
+typedef struct {
+    journal *log;
+    FILE *entry;
+    size_t peaks, entries, left; /* entries begun, and rows left in the last */
+    double *numbers;
+    char *texts[ROW_TEXTS];
+    size_t rooms[ROW_TEXTS];
+    int exit_code;
+    losses lost;
+    const char *columns;
+} tally;
+
+static bool next_entry(tally *t)
+{
+    t->entry = read_entry(t->log, t->entries++);
+    if (!t->entry)
+        return false;
+    double head[HEAD];
+    read_back(t->entry, head, sizeof head);
+    t->left = (size_t)head[0];
+    t->exit_code = t->exit_code ? t->exit_code : (int)head[1];
+    for (size_t k = 0; k < REASONS; k++) {
+        t->lost.count[k] += (size_t)head[2 + k];
+        t->lost.total += (size_t)head[2 + k];
+    }
+    for (size_t k = 0; k < DOUBTS; k++)
+        voice(k, read_text(t->entry, t->texts, t->rooms));
+    if (*read_text(t->entry, t->texts, t->rooms) && !t->columns)
+        t->columns = format("%s", t->texts[0]);
+    return true;
+}
+
+/* Counts the one row that it reads. After the last it starts again. */
+static size_t next_survey_row(void *user)
+{
+    tally *t = user;
+    while (!t->left)
+        if (!next_entry(t))
+            return t->entries = 0;
+    t->left--;
+    read_back(t->entry, t->numbers,
+              (ROW_COUNTS + t->peaks * PEAK_FIGURES) * sizeof(double));
+    for (size_t k = 0; k < ROW_TEXTS; k++)
+        read_text(t->entry, &t->texts[k], &t->rooms[k]);
+    return 1;
+}
+
+static const char *const text_keys[] = {"file", "curve", "status"},
+                         *const count_keys[] = {"points_used",
+                                                "points_dropped"};
+
+static json_object *next_json(void *user)
+{
+    tally *t = user;
+    if (!next_survey_row(t))
+        return NULL;
+    json_object *row = json_object_new_object();
+    for (size_t k = 0; k < ROW_TEXTS; k++)
+        json_object_object_add(row, text_keys[k],
+                               json_object_new_string(as_utf8(t->texts[k])));
+    for (size_t k = 0; k < ROW_COUNTS; k++)
+        json_object_object_add(row, count_keys[k], number_json(t->numbers[k]));
+    json_object_object_add(row, "peaks",
+                           peaks_json(t->peaks, t->numbers + ROW_COUNTS));
+    return row;
+}
+
+static void write_table(job *j, tally *t, const size_t *widths)
+{
+    size_t numbers = ROW_COUNTS + t->peaks * PEAK_FIGURES;
+    product_column *columns = lasting(ROW_TEXTS + numbers + 1, sizeof *columns),
+                   *c = columns;
+    for (size_t k = 0; k < ROW_TEXTS; k++)
+        *c++ = (product_column){text_keys[k], "", .texts = &t->texts[k],
+                                widths[k]};
+    for (size_t k = 0; k < numbers; k++) {
+        size_t peak = k < ROW_COUNTS ? 0 : (k - ROW_COUNTS) / PEAK_FIGURES;
+        const char *key = k < ROW_COUNTS
+                              ? count_keys[k]
+                              : peak_keys[(k - ROW_COUNTS) % PEAK_FIGURES];
+        *c++ = (product_column){peak ? format("%s_%zu", key, peak + 1) : key,
+                                "", .values = t->numbers + k};
+    }
+    write_product(j, &(product){.table = "PEAKS",
+                                .columns = columns,
+                                .refill = next_survey_row,
+                                t});
+}
+
+void report_survey(job *j, journal *log, size_t peaks)
+{
+    static tally t; /* the JSON is printed after we return */
+    t = (tally){log, .peaks = peaks,
+                .numbers =
+                    lasting(ROW_COUNTS + peaks * PEAK_FIGURES, sizeof(double))};
+    enum {
+        SHOWN = 20
+    };
+    size_t curves = 0, failed = 0, widths[ROW_TEXTS] = {0};
+    double used = 0;
+    const char *first_problem = "the list is empty", *lines[SHOWN] = {0};
+    for (; next_survey_row(&t); curves++) {
+        const char *name = t.texts[CURVE_NAME];
+        const double *best = t.numbers + ROW_COUNTS;
+        used += t.numbers[USED];
+        if (strcmp(t.texts[STATUS], "ok") != 0 && !failed++)
+            first_problem = format("%s%s%s: %s", t.texts[FILE_NAME],
+                                   *name ? ", " : "", name, t.texts[STATUS]);
+        if (curves < SHOWN)
+            lines[curves] =
+                format("%-15.9g %-10.5g %-10.2f %s", best[1], best[2], best[5],
+                       *name ? name : t.texts[FILE_NAME]);
+        for (size_t k = 0; k < ROW_TEXTS; k++) {
+            size_t width = escape(t.texts[k], NULL);
+            widths[k] = width > widths[k] ? width : widths[k];
+        }
+    }
+    if (failed == curves) {
+        remove_journal(j);
+        die(curves ? t.exit_code : FAILED_JOB, "no curve could be searched: %s",
+            first_problem);
+    }
+    if (t.lost.total)
+        warn(describe_losses(&t.lost));
+    if (failed)
+        warn(format("%zu of %zu curves could not be searched; the first is %s",
+                    failed, curves, first_problem));
+    result(j, "curves_searched", (double)(curves - failed));
+    result(j, "curves_failed", (double)failed);
+    result(j, "points_used", used);
+    result(j, "points_dropped", (double)t.lost.total);
+    say(j, "columns", "%s", t.columns);
+    say(j, "curves", "%zu searched, %zu failed", curves - failed, failed);
+    say(j, "", "%-15s %-10s %-10s %s", "period", "power", "log10 FAP", "curve");
+    for (size_t k = 0; k < SHOWN && lines[k]; k++)
+        say(j, "", "%s", lines[k]);
+    if (curves > SHOWN)
+        say(j, "", "and %zu more; -o or --json gives them all", curves - SHOWN);
+    say(j, "",
+        "the peaks are refined; each FAP is that of its power on the grid");
+    write_table(j, &t, widths);
+    j->long_list = (long_list){"curves", next_json, &t};
+}

@@ -1,0 +1,36 @@
+/* Tangled from noweb/7-programs/tally.nw; edit that file. */
+#pragma once
+#include "cli/journal.h"
+#include "cli/periodogram_command.h"
+
+enum {
+    FILE_NAME,
+    CURVE_NAME,
+    STATUS,
+    ROW_TEXTS
+};
+enum {
+    USED,
+    DROPPED,
+    ROW_COUNTS
+};
+enum {
+    DOUBTS = 3
+};
+
+typedef struct {
+    char *texts[ROW_TEXTS];
+    double counts[ROW_COUNTS];
+} curve_notes;
+
+typedef struct {
+    int exit_code; /* that its first curve would give alone, if it is bad */
+    losses lost;
+    char texts[DOUBTS + 1][1024]; /* the first of each doubt; the columns */
+} batch_notes;
+
+void note_curve(batch_notes *notes, const light_curve *c, bool bad);
+void write_batch_notes(FILE *entry, size_t rows, const batch_notes *notes);
+void write_row(FILE *entry, const curve_notes *notes, size_t peaks,
+               const double *figures);
+void report_survey(job *j, journal *log, size_t peaks);
