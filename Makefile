@@ -238,7 +238,7 @@ bench-peers: $(OUT)/tests/bench build/peers/ready
 
 # ---- Lint -------------------------------------------------------------------
 
-TEST_CODE := $(wildcard tests/*.[ch] tests/*/*.[ch])
+TEST_CODE := $(wildcard tests/*.[ch] tests/*/*.[ch] tex/*/*.c)
 C_FILES := $(wildcard generated/*/*.c) $(filter %.c,$(TEST_CODE))
 TIDY := $(C_FILES:%=tidy/%)
 .PHONY: $(TIDY) lint-layout lint-cppcheck lint-python
@@ -286,7 +286,7 @@ build/book/%.pdf: figures/%.sh $(COMMAND) $(EXAMPLES)
 	@mkdir -p $(@D) && echo 'plot $@'
 	@cd $(@D) && PATH=$(abspath $(OUT)/bin):$(abspath $(OUT)/examples):$$PATH bash -e $(abspath $<)
 
-build/skyweave.pdf: $(NW) $(PLOTS) $(wildcard tex/* figures/*.tex)
+build/skyweave.pdf: $(NW) $(PLOTS) $(COMMAND) $(wildcard tex/* tex/*/* figures/*.tex)
 	@bash tex/weave.sh
 
 endif

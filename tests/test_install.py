@@ -79,20 +79,52 @@ class Install(CommandTest):
             [p for p in prefix.rglob("*") if p.is_symlink() or not p.is_dir()], []
         )
 
-    def test_a_tarball_installs_without_noweb_or_cuda(self):
-        self.shell(f"make dist BOOK= TARBALL={self.folder}/s.tar.gz", ROOT)
-        with tarfile.open(self.folder / "s.tar.gz") as tarball:
-            top = tarball.getnames()[0].split("/")[0]
-        self.shell("tar xf s.tar.gz && mkdir path")
+    def install_plainly(self, source, hidden, options=""):
+        """Install from a folder, with some programs off the path, and remove it."""
+        (self.folder / "path").mkdir()
         for folder in os.environ["PATH"].split(":")[::-1]:
             for program in Path(folder).glob("*"):
-                if program.name not in ("notangle", "noweave", "nvcc", "latexmk"):
+                if program.name not in (
+                    "notangle",
+                    "noweave",
+                    "latexmk",
+                    "pdflatex",
+                    *hidden,
+                ):
                     (self.folder / "path" / program.name).unlink(missing_ok=True)
                     (self.folder / "path" / program.name).symlink_to(program)
         self.shell(
-            f"make -j2 install CFLAGS=-O0 PREFIX={self.folder}/prefix",
-            self.folder / top,
+            f"make -j2 install CFLAGS=-O0 PREFIX={self.folder}/prefix {options}",
+            source,
             PATH=str(self.folder / "path"),
         )
-        shutil.rmtree(self.folder / top)
+        shutil.rmtree(source)
         self.use(self.folder / "prefix")
+
+    def test_a_tarball_installs_without_noweb_or_nvcc(self):
+        """The README stands in for the book, which takes minutes to weave."""
+        self.shell(f"make dist BOOK=README.md TARBALL={self.folder}/s.tar.gz", ROOT)
+        with tarfile.open(self.folder / "s.tar.gz") as tarball:
+            top = tarball.getnames()[0].split("/")[0]
+        self.shell("tar xf s.tar.gz")
+        self.install_plainly(self.folder / top, ["nvcc"], "BOOK=README.md")
+        self.assertTrue(
+            (self.folder / "prefix/share/doc/skyweave/skyweave.pdf").exists()
+        )
+
+    @unittest.skipUnless((ROOT / ".git").exists(), "this is not a git checkout")
+    def test_a_clone_installs_with_cuda_and_mpi_turned_off(self):
+        self.shell(f"git clone -q --depth 1 {ROOT.as_uri()} clone")
+        self.install_plainly(self.folder / "clone", [], "CUDA=0 MPI=0")
+        self.assertEqual(
+            [p.name for p in (self.folder / "prefix/bin").iterdir()], ["skyweave"]
+        )
+
+    def test_it_runs_with_no_gpu_and_needs_nothing_of_nvidias_to_start(self):
+        self.assertNotRegex(
+            self.shell(f"ldd {BUILD}/bin/skyweave"),
+            r"lib(cuda|cublas|cusolver|cusparse|cufft|nv)",
+        )
+        blind = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
+        self.assertRegex(self.call("air", env=blind).stdout, "device +cpu")
+        self.refuses(1, "GPU", "air", "--device=cuda", env=blind)

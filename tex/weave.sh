@@ -19,6 +19,12 @@ for command in ao pupil air hartmann hartmann-reduce kk mie sphere sphere-fit pe
     listing "$command-help" "$command" --help
 done
 
+rm -rf $out/try && cp -r tests/samples $out/try
+for script in "$PWD"/tex/tutorial/*.sh; do
+    (PATH=$PWD/build/bin:$PATH && cd $out/try && bash -e "$script" 2>&1) |
+        grep -v '^device ' | fold -sw 98 >"$out/$(basename "$script" .sh)-printed.txt"
+done
+
 noweave -n -filter 'awk -f tex/names.awk' -index -filter 'awk -f tex/colour.awk' \
     "${chapters[@]}" >$out/chapters.tex
 export TEXINPUTS=tex:figures:$out: max_print_line=200

@@ -8,6 +8,8 @@ const char *choose_grid(const period_job *p, sw_curve curve,
     *grid = p->listed;
     if (grid->list)
         return NULL;
+    if (curve.n < 2)
+        return "there is only one point";
     sw_frequency_options o = {
         sizeof o, fmax(p->culsp ? p->over : p->oversample, 0), fmax(p->step, 0),
         fmax(p->min, 0), fmax(p->max, 0)};

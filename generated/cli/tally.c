@@ -158,10 +158,12 @@ void report_survey(job *j, journal *log, size_t peaks)
         if (strcmp(t.texts[STATUS], "ok") != 0 && !failed++)
             first_problem = format("%s%s%s: %s", t.texts[FILE_NAME],
                                    *name ? ", " : "", name, t.texts[STATUS]);
+        name = *name ? name : t.texts[FILE_NAME];
         if (curves < SHOWN)
-            lines[curves] =
-                format("%-15.9g %-10.5g %-10.2f %s", best[1], best[2], best[5],
-                       *name ? name : t.texts[FILE_NAME]);
+            lines[curves] = isnan(*best)
+                                ? format("%-37s %s", "none", name)
+                                : format("%-15.9g %-10.5g %-10.2f %s", best[1],
+                                         best[2], best[5], name);
         for (size_t k = 0; k < ROW_TEXTS; k++) {
             size_t width = escape(t.texts[k], NULL);
             widths[k] = width > widths[k] ? width : widths[k];

@@ -1,0 +1,87 @@
+"""The commands and the program of the book's tutorial and of the README."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from commands import BUILD, CommandTest, needs_gnuplot, rows_of
+
+ROOT = Path.cwd()
+TUTORIAL = ROOT / "tex" / "tutorial"
+
+
+class Manual(CommandTest):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(ROOT / "tests" / "samples", self.folder, dirs_exist_ok=True)
+
+    def shell(self, script):
+        path = {"PATH": f"{BUILD}/bin:{os.environ['PATH']}"}
+        done = subprocess.run(
+            ["bash", "-ec", script],
+            cwd=self.folder,
+            env=os.environ | path,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def finds(self, script, *expected):
+        """Each pattern's number, in what the script prints, is near its true value."""
+        printed = self.shell((TUTORIAL / script).read_text())
+        for pattern, value, tolerance in expected:
+            found = re.search(
+                pattern.replace("X", r"(-?[\d.]+)"), printed, re.MULTILINE
+            )
+            self.assertAlmostEqual(float(found[1]), value, delta=tolerance, msg=pattern)
+
+    def test_adaptive_optics(self):
+        """A fitting error of 0.2 to 0.3 (d / r0)^(5/3), with aliasing and lag, leaves about 0.9."""
+        self.finds("ao.sh", ("^Strehl ratio +X", 0.9, 0.03), ("^0.6 +X", 0.9, 0.03))
+
+    def test_the_hartmann_test(self):
+        self.finds("hartmann.sh", ("Z8 +X", 200, 2), ("best focus +X", 24.024, 1e-4))
+
+    def test_kramers_kronig(self):
+        self.finds("kk.sh", ("^1708,X", 1.5805, 3e-4), ("^1750,X", 1.3598, 3e-4))
+
+    def test_spheres(self):
+        """The efficiency is Wiscombe's test case for m = 1.5 and x = 10."""
+        self.finds(
+            "spheres.sh",
+            ("qext +X", 2.881999, 1e-6),
+            ("best +radius X", 4, 0.002),
+            ("band +at X", 1180, 0.1),
+        )
+
+    def test_periods(self):
+        self.finds(
+            "periods.sh",
+            (r"^1 +\S+ +X", 0.5672, 1e-4),
+            (" X .* A$", 0.3141, 1e-4),
+            (" X .* B$", 12.5, 0.03),
+        )
+        self.assertEqual(
+            [r["status"] for r in rows_of(self.folder / "peaks.csv")],
+            ["ok"] * 3 + ["there is only one point"],
+        )
+
+    @needs_gnuplot
+    def test_the_readme(self):
+        readme = (ROOT / "README.md").read_text()
+        commands = re.findall(r"^skyweave .*", readme, re.MULTILINE)
+        self.assertGreater(len(commands), 8)
+        self.shell("\n".join(commands))
+        self.assertIn((TUTORIAL / "first.c").read_text(), readme)
+
+    def test_the_first_program(self):
+        if BUILD.name == "sanitize":
+            self.skipTest("this library needs the sanitizers' flags")
+        printed = self.shell(
+            f"cc -I{ROOT}/generated {TUTORIAL}/first.c -L{BUILD}/lib -lskyweave -lm -Wl,-rpath,{BUILD}/lib && ./a.out"
+        )
+        self.assertRegex(printed, r"^Strehl ratio 0\.9\d\n$")
