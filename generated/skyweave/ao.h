@@ -32,8 +32,9 @@ typedef struct {
 } sw_ao_telemetry;
 
 /* Runs this many more frames; telemetry may be NULL. After a cancellation the
- * frames that were done stand, and the run can go on. After SW_EDIVERGED,
- * reset. Splitting a run changes its results only by rounding. */
+ * frames that were done stand, and the run can go on. After SW_EDIVERGED, or a
+ * failure in mid-frame such as SW_ENOMEM, reset. Splitting a run changes its
+ * results only by rounding. */
 SW_API sw_status sw_ao_run(sw_ao *ao, size_t frames,
                            const sw_ao_telemetry *telemetry);
 

@@ -287,6 +287,7 @@ sw_status sw_ao_reset(sw_ao *ao)
            sw_fill_f32(ao->ctx, s->actuators + s->segments, 0, ao->previous));
     SW_TRY(&call, sw_camera_reset(ao->sensor));
     ao->warned = false;
+    ao->torn = !sw_ok(&call);
     s->frames = s->averaged_frames = s->imaged_frames = 0;
     memset(ao->sums, 0, sizeof ao->sums);
     ao->worst_turbulence_m = ao->running_s = 0;
@@ -335,6 +336,7 @@ sw_status sw_ao_read(sw_ao *ao, sw_ao_array which, size_t n, float *array)
                             s->actuators,
                             2 * s->lenslets,
                             s->detector_side * s->detector_side};
+    sw_check_whole(&call, ao);
     SW_WITHIN(&call, which, SW_AO_PUPIL,
               s->detector_side ? SW_AO_DETECTOR : SW_AO_SLOPES);
     if ((which == SW_AO_RESIDUAL || which >= SW_AO_SLOPES) && !s->frames)
@@ -370,6 +372,7 @@ sw_status sw_ao_read_image(sw_ao *ao, size_t which, size_t n, float *image)
         return SW_EINVAL;
     sw_call call = sw_begin(ao->ctx);
     size_t side = ao->summary.image_side;
+    sw_check_whole(&call, ao);
     SW_WITHIN(&call, which, 0, (double)ao->system.o.wavelength_count - 1);
     SW_WITHIN(&call, n, side * side, side * side);
     SW_TRY(&call, sw_imager_read(ao->imagers[which], image));

@@ -47,4 +47,11 @@ struct sw_ao {
     double sums[SW_COLUMNS * (1 + SW_MAX_DIRECTIONS)], worst_turbulence_m,
         running_s;
     bool calibrated, warned;
+    bool torn; /* a run failed in mid-frame */
 };
+
+static inline void sw_check_whole(sw_call *call, const sw_ao *ao)
+{
+    if (ao->torn)
+        sw_fail(call, SW_EINVAL, "a run failed in mid-frame; call sw_ao_reset");
+}

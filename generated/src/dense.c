@@ -21,11 +21,11 @@ static void multiply(sw_call *call, bool wide, bool ta, bool tb, int m, int n,
     enum CBLAS_TRANSPOSE first = tb ? CblasTrans : CblasNoTrans,
                          second = ta ? CblasTrans : CblasNoTrans;
     if (sw_on_cpu(call) && wide)
-        cblas_dgemm(CblasColMajor, first, second, n, m, k, alpha, b, ldb, a,
-                    lda, beta, c, n);
+        SW_OPENBLAS(cblas_dgemm(CblasColMajor, first, second, n, m, k, alpha, b,
+                                ldb, a, lda, beta, c, n));
     else if (sw_on_cpu(call))
-        cblas_sgemm(CblasColMajor, first, second, n, m, k, alpha32, b, ldb, a,
-                    lda, beta32, c, n);
+        SW_OPENBLAS(cblas_sgemm(CblasColMajor, first, second, n, m, k, alpha32,
+                                b, ldb, a, lda, beta32, c, n));
     else if (wide)
         SW_CUBLAS(call, cublasDgemm, SW_CUBLAS_OP(tb), SW_CUBLAS_OP(ta), n, m,
                   k, &alpha, b, ldb, a, lda, &beta, c, n);

@@ -58,6 +58,7 @@ SW_TUNED(few_vectors)
     (a->wide ? launch_rows<double> : launch_rows<float>)(call, a);
 }
 #else
+#include "src/vendors.h"
 #include <cblas.h>
 
 SW_TUNED(few_vectors)
@@ -69,15 +70,16 @@ SW_TUNED(few_vectors)
         for (size_t v = 0; v < (size_t)a->count; v++) {
             size_t at = r * columns, in = v * columns, out = v * rows + r;
             if (a->wide)
-                cblas_dgemv(CblasRowMajor, CblasNoTrans, m, n, a->alpha,
-                            (const double *)a->matrix + at, n,
-                            (const double *)a->x + in, 1, a->beta,
-                            (double *)a->y + out, 1);
+                SW_OPENBLAS(cblas_dgemv(CblasRowMajor, CblasNoTrans, m, n,
+                                        a->alpha,
+                                        (const double *)a->matrix + at, n,
+                                        (const double *)a->x + in, 1, a->beta,
+                                        (double *)a->y + out, 1));
             else
-                cblas_sgemv(CblasRowMajor, CblasNoTrans, m, n, (float)a->alpha,
-                            (const float *)a->matrix + at, n,
-                            (const float *)a->x + in, 1, (float)a->beta,
-                            (float *)a->y + out, 1);
+                SW_OPENBLAS(cblas_sgemv(
+                    CblasRowMajor, CblasNoTrans, m, n, (float)a->alpha,
+                    (const float *)a->matrix + at, n, (const float *)a->x + in,
+                    1, (float)a->beta, (float *)a->y + out, 1));
         }
     }
 }

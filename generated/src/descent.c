@@ -1,5 +1,6 @@
 /* Tangled from noweb/2-numerics/descent.nw; edit that file. */
 #include "src/descent.h"
+#include "src/vendors.h"
 #include <lapacke.h>
 #include <math.h>
 #include <string.h>
@@ -20,8 +21,10 @@ static bool take_step(const sw_descent *d, const double *p, const double *h,
                 m[k < i ? i * n + k : k * n + i] = k == i;
             trial[i] = 0;
         }
-    if (LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', (int)n, 1, m, (int)n, trial,
-                           (int)n))
+    int info;
+    SW_OPENBLAS(info = LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', (int)n, 1, m,
+                                          (int)n, trial, (int)n));
+    if (info)
         return false;
     for (size_t i = 0; i < n; i++)
         trial[i] = fmin(fmax(p[i] + trial[i], d->low[i]), d->high[i]);

@@ -42,9 +42,9 @@ static void by_matrix(sw_call *call, const sw_kk *kk, size_t count,
                       (int)count, n, &one, kk->matrix, n, in, n, &zero,
                       out + first, n);
         else if (sw_ok(call))
-            cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, rows,
-                        (int)count, n, one, kk->matrix, n, in, n, zero,
-                        out + first, n);
+            SW_OPENBLAS(cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans,
+                                    rows, (int)count, n, one, kk->matrix, n, in,
+                                    n, zero, out + first, n));
     }
 }
 

@@ -3,6 +3,7 @@
 #include "src/vendors.h"
 #include <cblas.h>
 #include <lapacke.h>
+#include <limits.h>
 
 void sw_copy_view(sw_call *call, size_t rows, size_t columns, bool upper,
                   sw_view from, sw_view to)
@@ -24,8 +25,6 @@ static void take_workspace(sw_call *call, bool wide, workspace *w)
 
 static void check_info(sw_call *call, const char *routine, int info)
 {
-    if (info == LAPACK_WORK_MEMORY_ERROR)
-        sw_fail(call, SW_ENOMEM, "%s ran out of memory", routine);
     if (info)
         sw_fail(call, SW_EBACKEND, "%s failed with info %d", routine, info);
 }
@@ -37,15 +36,32 @@ static void fetch_info(sw_call *call, const char *routine, const workspace *w)
     check_info(call, routine, info);
 }
 
+#define WITH_WORKSPACE(call, type, routine, ...)                           \
+    do {                                                                   \
+        type wanted = 1, *work = &wanted;                                  \
+        int size = -1;                                                     \
+        if (sw_ok(call))                                                   \
+            SW_OPENBLAS(check_info(                                        \
+                call, #routine,                                            \
+                LAPACKE_##routine##_work(LAPACK_COL_MAJOR, __VA_ARGS__))); \
+        size = (int)fmin(ceil((double)wanted), INT_MAX);                   \
+        work = sw_take_memory(call, (size_t)size * sizeof *work, false);   \
+        if (work)                                                          \
+            SW_OPENBLAS(check_info(                                        \
+                call, #routine,                                            \
+                LAPACKE_##routine##_work(LAPACK_COL_MAJOR, __VA_ARGS__))); \
+        sw_give_memory((call)->ctx, work, false);                          \
+    } while (0)
+
 void sw_gram(sw_call *call, bool transposed, int n, int k, const double *a,
              double *product)
 {
     const double one = 1, zero = 0;
     int lda = transposed ? k : n;
     if (sw_on_cpu(call))
-        cblas_dsyrk(CblasColMajor, CblasUpper,
-                    transposed ? CblasTrans : CblasNoTrans, n, k, one, a, lda,
-                    zero, product, n);
+        SW_OPENBLAS(cblas_dsyrk(CblasColMajor, CblasUpper,
+                                transposed ? CblasTrans : CblasNoTrans, n, k,
+                                one, a, lda, zero, product, n));
     else
         SW_CUBLAS(call, cublasDsyrk, CUBLAS_FILL_MODE_UPPER,
                   SW_CUBLAS_OP(transposed), n, k, &one, a, lda, &zero, product,
@@ -55,8 +71,9 @@ void sw_gram(sw_call *call, bool transposed, int n, int k, const double *a,
 void sw_eigen(sw_call *call, int n, double *a, double *values)
 {
     if (sw_on_cpu(call)) {
-        check_info(call, "dsyevd",
-                   LAPACKE_dsyevd(LAPACK_COL_MAJOR, 'V', 'U', n, a, n, values));
+        int *integers = SW_SCRATCH(call, int, 3 + 5 * (size_t)n);
+        WITH_WORKSPACE(call, double, dsyevd, 'V', 'U', n, a, n, values, work,
+                       size, integers, 3 + 5 * n);
         return;
     }
     workspace w = {0};
@@ -74,9 +91,9 @@ void sw_svd(sw_call *call, int m, int n, double *a, double *values, double *u,
 {
     char job = u ? 'S' : 'N';
     if (sw_on_cpu(call)) {
-        check_info(call, "dgesdd",
-                   LAPACKE_dgesdd(LAPACK_COL_MAJOR, job, m, n, a, m, values, u,
-                                  m, vt, n));
+        int *integers = SW_SCRATCH(call, int, 8 * (size_t)n);
+        WITH_WORKSPACE(call, double, dgesdd, job, m, n, a, m, values, u, m, vt,
+                       n, work, size, integers);
         return;
     }
     workspace w = {0};
@@ -90,9 +107,10 @@ void sw_svd(sw_call *call, int m, int n, double *a, double *values, double *u,
 void sw_geqrf(sw_call *call, bool wide, int m, int n, void *a, void *tau)
 {
     if (sw_on_cpu(call)) {
-        check_info(call, "geqrf",
-                   wide ? LAPACKE_dgeqrf(LAPACK_COL_MAJOR, m, n, a, m, tau)
-                        : LAPACKE_sgeqrf(LAPACK_COL_MAJOR, m, n, a, m, tau));
+        if (wide)
+            WITH_WORKSPACE(call, double, dgeqrf, m, n, a, m, tau, work, size);
+        else
+            WITH_WORKSPACE(call, float, sgeqrf, m, n, a, m, tau, work, size);
         return;
     }
     workspace w = {0};
@@ -117,12 +135,13 @@ void sw_ormqr(sw_call *call, bool wide, int m, int n, const void *a,
     if (sw_on_cpu(call)) {
         take_workspace(call, wide, &w);
         if (sw_ok(call))
-            check_info(
+            SW_OPENBLAS(check_info(
                 call, "ormqr",
-                wide ? LAPACKE_dormqr_work(LAPACK_COL_MAJOR, 'L', 'T', m, count,
-                                           n, a, m, tau, b, m, w.work, w.size)
-                     : LAPACKE_sormqr_work(LAPACK_COL_MAJOR, 'L', 'T', m, count,
-                                           n, a, m, tau, b, m, w.work, w.size));
+                wide
+                    ? LAPACKE_dormqr_work(LAPACK_COL_MAJOR, 'L', 'T', m, count,
+                                          n, a, m, tau, b, m, w.work, w.size)
+                    : LAPACKE_sormqr_work(LAPACK_COL_MAJOR, 'L', 'T', m, count,
+                                          n, a, m, tau, b, m, w.work, w.size)));
         return;
     }
     if (wide) {
@@ -147,11 +166,13 @@ void sw_trsm(sw_call *call, bool wide, int m, int n, const void *a, int count,
     const double one = 1;
     const float one32 = 1;
     if (sw_on_cpu(call) && wide)
-        cblas_dtrsm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans,
-                    CblasNonUnit, n, count, one, a, m, b, ldb);
+        SW_OPENBLAS(cblas_dtrsm(CblasColMajor, CblasLeft, CblasUpper,
+                                CblasNoTrans, CblasNonUnit, n, count, one, a, m,
+                                b, ldb));
     else if (sw_on_cpu(call))
-        cblas_strsm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans,
-                    CblasNonUnit, n, count, one32, a, m, b, ldb);
+        SW_OPENBLAS(cblas_strsm(CblasColMajor, CblasLeft, CblasUpper,
+                                CblasNoTrans, CblasNonUnit, n, count, one32, a,
+                                m, b, ldb));
     else if (wide)
         SW_CUBLAS(call, cublasDtrsm, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_UPPER,
                   CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, n, count, &one, a, m, b,

@@ -154,6 +154,7 @@ sw_status sw_ao_run(sw_ao *ao, size_t frames, const sw_ao_telemetry *telemetry)
     sw_ao_telemetry t = {.size = sizeof t};
     SW_OPTIONS(&call, telemetry, t);
     SW_WITHIN(&call, frames, 1, 1e15);
+    sw_check_whole(&call, ao);
     size_t views = 1 + ao->system.o.direction_count;
     for (size_t k = 0; k < views; k++)
         SW_TRY(&call,
@@ -175,6 +176,7 @@ sw_status sw_ao_run(sw_ao *ao, size_t frames, const sw_ao_telemetry *telemetry)
         SW_TRY(&call, sw_copy(ao->ctx, views * SW_COLUMNS * n * sizeof(double),
                               ao->records, records));
         ao->running_s += omp_get_wtime() - start;
+        ao->torn = !sw_ok(&call);
         for (size_t c = 0; c < SW_COLUMNS; c++)
             if (columns[c])
                 SW_TRY(&call, sw_copy(ao->ctx, n * sizeof(double),

@@ -3,6 +3,7 @@
 #include "skyweave/karman.h"
 #include "src/lapack.h"
 #include "src/mirror.h"
+#include "src/vendors.h"
 #include <lapacke.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,9 +57,12 @@ sw_status sw_mirror_modes(sw_mirror *mirror, double pitch_m,
                                ? pow(mirror->coupling, (double)(x * x + y * y))
                                : 1 + 1e-6;
         }
-    if (sw_ok(&call) &&
-        LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', (int)n, (int)count, d, (int)n,
-                           heights, (int)n))
+    int info = 0;
+    if (sw_ok(&call))
+        SW_OPENBLAS(info = LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'U', (int)n,
+                                              (int)count, d, (int)n, heights,
+                                              (int)n));
+    if (info)
         sw_fail(&call, SW_ESINGULAR,
                 "the mirror's coupling is too high for modes");
     SW_TRY(&call, sw_convert_to_f32(call.ctx, count * n, heights, modes));

@@ -202,13 +202,14 @@ sw_status sw_hartmann_number(sw_hartmann *test, double height_m, size_t n,
         return SW_EINVAL;
     sw_call call = sw_begin(test->ctx);
     size_t holes = test->optics.holes.count;
+    sw_check_array(&call, "found_m", found_m,
+                   sw_times(n ? n : 1, sizeof *found_m));
     puzzle p = {holes,
                 n,
                 SW_HOST_SCRATCH(&call, place, holes),
                 SW_HOST_SCRATCH(&call, place, n),
                 .hole_of = SW_HOST_SCRATCH(&call, int32_t, n),
                 .claims = SW_HOST_SCRATCH(&call, int32_t, holes)};
-    SW_GIVEN(&call, found_m);
     SW_GIVEN(&call, centres_m);
     sw_check_within(&call, "the number of holes", (double)holes, 3, 4096);
     if (n < 3)

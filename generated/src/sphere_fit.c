@@ -3,6 +3,7 @@
 #include "src/descent.h"
 #include "src/kk.h"
 #include "src/sphere.h"
+#include "src/vendors.h"
 #include <cblas.h>
 #include <complex.h>
 #include <stdlib.h>
@@ -58,10 +59,10 @@ static void free_index(fit *f, const double *p)
     int knots = (int)f->n - OWN, n = (int)f->points;
     for (int j = 0; j < n; j++)
         f->index[j] = (sw_complex_f64){p[N_INF], 0};
-    cblas_dgemv(CblasRowMajor, CblasTrans, knots, n, 1, f->kk, n, p + OWN, 1, 1,
-                &f->index->re, 2);
-    cblas_dgemv(CblasRowMajor, CblasTrans, knots, n, 1, f->hats, n, p + OWN, 1,
-                1, &f->index->im, 2);
+    SW_OPENBLAS(cblas_dgemv(CblasRowMajor, CblasTrans, knots, n, 1, f->kk, n,
+                            p + OWN, 1, 1, &f->index->re, 2));
+    SW_OPENBLAS(cblas_dgemv(CblasRowMajor, CblasTrans, knots, n, 1, f->hats, n,
+                            p + OWN, 1, 1, &f->index->im, 2));
 }
 
 static void free_slopes(fit *f, SW_SPARE const double *p)
@@ -159,16 +160,18 @@ static double cost(void *user, const double *p, double *h, double *g)
     double *residual = f->model + 3 * n, weight = 1 / (double)f->stride;
     for (size_t j = 0; j < n; j++)
         residual[j] = f->model[j] - f->data[j];
-    f->misfit = cblas_ddot((int)n, residual, 1, residual, 1);
+    SW_OPENBLAS(f->misfit = cblas_ddot((int)n, residual, 1, residual, 1));
     if (h) {
         for (size_t j = 0; j < n; j++)
             f->jacobian[j] =
                 (f->model[n + j] - f->model[2 * n + j]) / (radii[1] - radii[2]);
         (f->o.band_count ? banded_slopes : free_slopes)(f, p);
-        cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans, (int)f->n, (int)n,
-                    weight, f->jacobian, (int)n, 0, h, (int)f->n);
-        cblas_dgemv(CblasRowMajor, CblasNoTrans, (int)f->n, (int)n, weight,
-                    f->jacobian, (int)n, residual, 1, 0, g, 1);
+        SW_OPENBLAS(cblas_dsyrk(CblasRowMajor, CblasLower, CblasNoTrans,
+                                (int)f->n, (int)n, weight, f->jacobian, (int)n,
+                                0, h, (int)f->n));
+        SW_OPENBLAS(cblas_dgemv(CblasRowMajor, CblasNoTrans, (int)f->n, (int)n,
+                                weight, f->jacobian, (int)n, residual, 1, 0, g,
+                                1));
     }
     return weight * f->misfit + (f->o.band_count ? 0 : penalty(f, p, h, g));
 }

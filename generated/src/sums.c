@@ -37,8 +37,9 @@ void sw_sum_by_products(sw_call *call, const sw_round *r,
                       (const void *)&kept, (void *)r->sums, m, (long long)row,
                       (int)count);
         for (size_t c = 0; c < count && sw_on_cpu(call); c++)
-            cblas_zgemm(CblasColMajor, CblasTrans, CblasNoTrans, m, n, k, &one,
-                        second + c * each, k, tables + c * each, k, &kept,
-                        r->sums + c * row, m);
+            SW_OPENBLAS(cblas_zgemm(CblasColMajor, CblasTrans, CblasNoTrans, m,
+                                    n, k, &one, second + c * each, k,
+                                    tables + c * each, k, &kept,
+                                    r->sums + c * row, m));
     }
 }

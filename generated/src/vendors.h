@@ -47,3 +47,9 @@ SW_SHARED void sw_check_vendor(sw_call *call, sw_vendor_id id, const char *name,
 #define SW_CUSOLVER(call, ...) SW_HANDLED(call, SW_SOLVER, __VA_ARGS__)
 #define SW_CUSPARSE(call, ...) SW_HANDLED(call, SW_SPARSE, __VA_ARGS__)
 #define SW_CUFFT(call, ...) SW_VENDOR(call, SW_FFT, __VA_ARGS__)
+
+SW_SHARED void sw_enter_openblas(void);
+SW_SHARED void sw_leave_openblas(void);
+
+#define SW_OPENBLAS(step) \
+    (sw_enter_openblas(), (void)(step), sw_leave_openblas())
