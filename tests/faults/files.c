@@ -1,0 +1,151 @@
+/* Scenarios for the readers and the writer. */
+#include "faults.h"
+#include <stdio.h>
+#include <string.h>
+
+static const char *text_file(trial *t, const char *name, const char *text)
+{
+    return file(t, name, strlen(text), text);
+}
+
+/* Lays cards, which end in semicolons, in one block of a FITS header. */
+static char *header(char *block, const char *cards)
+{
+    memset(block, ' ', 2880);
+    for (char *card = block; *cards; card += 80) {
+        size_t length = strcspn(cards, ";");
+        memcpy(card, cards, length);
+        cards += length + 1;
+    }
+    return block + 2880;
+}
+
+static void read_table(trial *t, const char *path, const char *name)
+{
+    sw_table *table = NULL;
+    size_t column = 0;
+    bool more = false;
+    double sum = 0;
+    DO(sw_table_open(t->ctx, path, &table));
+    USE(sw_table_find(table, name, &column));
+    USE(sw_table_next(table, &more));
+    while (more && !t->status) {
+        double value = 0;
+        sw_cell_kind kind;
+        USE(sw_table_number(table, column, &value, &kind));
+        sum += value * (double)(sw_table_line(table) +
+                                strlen(sw_table_text(table, column)));
+        USE(sw_table_next(table, &more));
+    }
+    RESULT(sum);
+    RESULT(sw_table_columns(table) + strlen(sw_table_name(table, column)));
+    sw_table_close(table);
+    remove(path);
+}
+
+SCENARIO(text_tables)
+{
+    read_table(t,
+               text_file(t, "a.csv", "time,\"mag\"\n1,2.5\n2,\"3.5\"\n3,4.5\n"),
+               "mag");
+    read_table(t, text_file(t, "a.txt", "# t y\n1 2.5\n2 3.5\n"), "2");
+    read_table(
+        t,
+        text_file(t, "a.tbl",
+                  "|  t |  y  |\n|real|real |\n   1   2.5\n   2   3.5\n"),
+        "y");
+}
+
+SCENARIO(spectrum_tables)
+{
+    read_table(t,
+               text_file(t, "a.jdx",
+                         "##TITLE=a\n##JCAMP-DX=4.24\n##XUNITS=1/"
+                         "CM\n##YUNITS=ABSORBANCE\n##FIRSTX=1\n##LASTX=4\n##"
+                         "NPOINTS=4\n##XFACTOR=1\n##YFACTOR=1\n##XYDATA=(X++(Y."
+                         ".Y))\n1 5 6 7 8\n##END=\n"),
+               "2");
+    read_table(t,
+               text_file(t, "a.yml",
+                         "DATA:\n  - type: tabulated n\n    data: |\n      1 "
+                         "1.5\n      3 1.6\n  - type: tabulated k\n    data: "
+                         "|\n      1 0.1\n      2 0.2\n      3 0.1\n"),
+               "n");
+}
+
+SCENARIO(fits_table)
+{
+    char *bytes = NEW(char, 8640);
+    char *data = header(
+        header(bytes, "SIMPLE  =                    T;BITPIX  =                "
+                      "    8;NAXIS   =                    0;END;"),
+        "XTENSION= 'BINTABLE';BITPIX  = 8;NAXIS   = 2;NAXIS1  = 2;NAXIS2  = "
+        "3;PCOUNT  = 0;GCOUNT  = 1;TFIELDS = 2;TTYPE1  = 't';TFORM1  = "
+        "'B';TTYPE2  = 'y';TFORM2  = 'B';END;");
+    for (char i = 0; i < 6; i++)
+        *data++ = i;
+    read_table(t, file(t, "table.fits", 8640, bytes), "y");
+}
+
+SCENARIO(fits_images)
+{
+    char *bytes = NEW(char, 5760);
+    char *data =
+        header(bytes, "SIMPLE  =                    T;BITPIX  = 8;NAXIS   = "
+                      "2;NAXIS1  = 4;NAXIS2  = 4;BUNIT   = 'nm';END;");
+    for (char i = 0; i < 16; i++)
+        *data++ = i;
+    const char *path = file(t, "image.fits", 5760, bytes);
+    sw_image pupil = {.values = NULL}, screen = pupil;
+    sw_array plane = {.values = NULL}, cube = plane, figure = plane;
+    DO(sw_fits_read_pupil(t->ctx, path, 1, &pupil));
+    DO(sw_fits_read_screen(t->ctx, path, 1, 0, &screen));
+    DO(sw_fits_read_plane(t->ctx, path, &plane));
+    DO(sw_fits_read_cube(t->ctx, path, &cube));
+    DO(sw_figure_read(t->ctx, path, 6, &figure));
+    RESULTS(pupil.values, 16);
+    RESULTS(screen.values, 16);
+    RESULTS(plane.values, 16);
+    RESULTS(cube.values, 16);
+    RESULTS(figure.values, 16);
+    RESULT(sw_array_number(&cube, "NAXIS1"));
+    sw_image_free(&pupil);
+    sw_image_free(&screen);
+    sw_array_free(&plane);
+    sw_array_free(&cube);
+    sw_array_free(&figure);
+    remove(path);
+}
+
+SCENARIO(hartmann_files)
+{
+    const char *json = text_file(
+        t, "mask.json",
+        "{\"maskz\": 20, \"radius\": 0.1, \"holes\": [{\"center\": [1, 2]}]}");
+    const char *text =
+        text_file(t, "map.txt", "1 2 3 4\n2 3 4 5\n3 4 5 6\n4 5 6 7\n");
+    sw_hole_list mask = {0};
+    sw_array map = {.values = NULL};
+    DO(sw_holes_read(t->ctx, json, &mask));
+    DO(sw_figure_read(t->ctx, text, 6, &map));
+    RESULT(mask.holes[0].centre_m.y);
+    RESULTS(map.values, 16);
+    sw_holes_free(&mask);
+    sw_array_free(&map);
+    remove(json);
+    remove(text);
+}
+
+SCENARIO(paged_files)
+{
+    const char *path = file(t, "pages.bin", 0, NULL);
+    const size_t counts[] = {4, 0, 8};
+    float *x = some_f32(t, 12);
+    sw_pages pages = {0};
+    DO(sw_paged_write_even(t->ctx, path, SW_PAGED_F32, 3, 4, x));
+    DO(sw_paged_write(t->ctx, path, SW_PAGED_F32, 3, counts, x));
+    DO(sw_paged_read(t->ctx, path, SW_PAGED_F32, &pages));
+    RESULTS((float *)pages.data, 12);
+    sw_pages_free(&pages);
+    remove(path);
+}

@@ -1,0 +1,276 @@
+/* Scenarios for the air, pupils and adaptive optics. */
+#include "faults.h"
+#include <string.h>
+
+static const sw_lenslet_array array = {3, 4};
+static const sw_grid grid = {12, 12, 0.05};
+static const sw_turbulence turbulence = {0.3, 20};
+enum {
+    PIXELS = 144
+};
+
+static float *wavefronts(trial *t, size_t count)
+{
+    float *w = some_f32(t, count * PIXELS);
+    for (size_t i = 0; i < count * PIXELS; i++)
+        w[i] *= 1e-7f;
+    return w;
+}
+
+SCENARIO(air)
+{
+    sw_air damp = sw_air_of(SW_AIR_CIDDOR, 10, 800, 40);
+    const double um[] = {0.4, 0.7, 2};
+    double y[6] = {0};
+    float *screen = NEW(float, PIXELS);
+    DO(sw_air_refractivity_array(t->ctx, damp, 3, um, y));
+    DO(sw_air_dispersion(t->ctx, damp, 0.4, 0.7, 1, y + 3));
+    RESULTS(y, 4);
+    DO(sw_karman_array(t->ctx, turbulence, 3, um, y, y + 3));
+    RESULTS(y, 6);
+    DO(sw_screen_draw(t->ctx, (sw_screen){turbulence, 1, 0}, grid, 5, -9,
+                      screen));
+    RESULTS(screen, PIXELS);
+}
+
+SCENARIO(atmosphere)
+{
+    sw_layer layers[] = {sw_layer_defaults(), sw_layer_defaults()};
+    layers[0].height_m = 5000;
+    layers[1].screen = wavefronts(t, 1);
+    layers[1].screen_grid = grid;
+    layers[1].periodic = true;
+    sw_atmosphere *sky = NULL;
+    float *w = NEW(float, 2 * PIXELS);
+    DO(sw_atmosphere_create(t->ctx, grid, turbulence, 1, 2, layers, &sky));
+    USE(sw_atmosphere_sample(sky, 0, 1e-3, 2, w));
+    RESULTS(w, 2 * PIXELS);
+    USE(sw_atmosphere_look(sky, (sw_point){1e-4, 0}));
+    USE(sw_atmosphere_check(sky, 9));
+    USE(sw_atmosphere_sample(sky, 9, 1e-3, 2, w));
+    RESULTS(w, 2 * PIXELS);
+    sw_atmosphere_destroy(sky);
+}
+
+SCENARIO(masks)
+{
+    sw_context *c = t->ctx;
+    const sw_point corners[] = {{0, 0}, {1, 0}, {0, 1}};
+    uint8_t *mask = NEW(uint8_t, PIXELS), *part = NEW(uint8_t, PIXELS);
+    float *open = NEW(float, PIXELS), *w = wavefronts(t, 1),
+          *pistons = NEW(float, 7);
+    size_t count = 0, *indices = NEW(size_t, PIXELS);
+    double area = 0;
+    DO(sw_mask_gmt(c, (sw_grid){12, 12, 2.2}, NULL, mask));
+    DO(sw_pistons_measure(c, grid, mask, 7, w, pistons));
+    DO(sw_pistons_add(c, grid, mask, 7, -1, pistons, w));
+    DO(sw_mask_apply(c, PIXELS, mask, w));
+    RESULTS(w, PIXELS);
+    DO(sw_mask_disc(c, grid, 0.5, 0.3, part));
+    DO(sw_mask_to_array(c, PIXELS, part, open));
+    DO(sw_mask_multiply(c, PIXELS, open, mask));
+    DO(sw_mask_polygon(c, grid, 3, corners, part));
+    DO(sw_mask_add(c, grid, part, 0, 0, grid, mask));
+    DO(sw_mask_square(c, grid, 0.2, corners[0], 1, corners[0], part));
+    DO(sw_mask_area(c, grid, part, &area));
+    DO(sw_mask_add_array(c, grid, w, 0, 0, grid, mask));
+    DO(sw_mask_indices(c, PIXELS, mask, indices, &count));
+    RESULTS(indices, count);
+    DO(sw_mask_from_array(c, PIXELS, open, part));
+    DO(sw_mask_count(c, PIXELS, part, &count));
+    RESULT(area * (double)count);
+    DO(sw_fried_geometry(c, array, open, 0.5, mask, part));
+    RESULTS(part, 16);
+    DO(sw_fried_geometry_disc(c, array, 0.4, 0.5, mask, part));
+    RESULTS(mask, 9);
+}
+
+SCENARIO(sensor_and_mirror)
+{
+    uint8_t *all = NEW(uint8_t, 16);
+    float *pupil = some_f32(t, PIXELS), *w = wavefronts(t, 2),
+          *out = NEW(float, 18 * 16);
+    sw_sensor *sensor = NULL;
+    sw_mirror *mirror = NULL;
+    DO(sw_mask_fill(t->ctx, 16, true, all));
+    DO(sw_sensor_create(t->ctx, array, 0.2, pupil, all, &sensor));
+    DO(sw_mirror_create(t->ctx, array, all, 0.3, &mirror));
+    USE(sw_mirror_add(mirror, 1e-7f, 2, pupil, w));
+    USE(sw_sensor_measure(sensor, 2, w, out));
+    RESULTS(out, 2 * sw_sensor_slopes(sensor));
+    USE(sw_poke_matrix(sensor, mirror, out));
+    RESULTS(out, 18 * sw_mirror_actuators(mirror));
+    USE(sw_mirror_modes(mirror, 0.2, 20, 15, out));
+    for (size_t i = 0; i < 240; i++) /* modes of equal variance may mix */
+        out[240 + i % 16] = (i < 16 ? 0 : out[240 + i % 16]) + out[i] * out[i];
+    RESULTS(out + 240, 16);
+    sw_mirror_destroy(mirror);
+    sw_sensor_destroy(sensor);
+}
+
+SCENARIO(camera)
+{
+    uint8_t *all = NEW(uint8_t, 9);
+    float *pupil = some_f32(t, PIXELS), *w = wavefronts(t, 2),
+          *out = NEW(float, PIXELS);
+    sw_camera options = sw_camera_defaults();
+    options.pixels = 4;
+    options.photons = 500;
+    sw_camera_summary summary = {.size = sizeof summary};
+    sw_sensor *sensor = NULL;
+    DO(sw_mask_fill(t->ctx, 9, true, all));
+    DO(sw_sensor_create_diffractive(t->ctx, array, 0.2, pupil, all, &options,
+                                    &sensor));
+    USE(sw_camera_reset(sensor));
+    USE(sw_sensor_measure(sensor, 2, w, out));
+    RESULTS(out, 36);
+    USE(sw_camera_read(sensor, out));
+    RESULTS(out, PIXELS);
+    USE(sw_camera_summarize(sensor, &summary));
+    RESULT(summary.spots);
+    sw_sensor_destroy(sensor);
+}
+
+SCENARIO(meter_and_imager)
+{
+    float *pupil = some_f32(t, PIXELS), *w = wavefronts(t, 2),
+          *image = NEW(float, 64 * 64);
+    sw_segment segments[2] = {{0}};
+    sw_sharpness sharpness = {.size = sizeof sharpness};
+    sw_meter *meter = NULL;
+    sw_imager *imager = NULL;
+    DO(sw_meter_create(t->ctx, grid, pupil, NULL, &meter));
+    USE(sw_meter_measure(meter, 1e-6, 2, w, segments));
+    RESULT(sw_quality_of(sw_meter_segments(meter), segments + 1, NULL, 1e-6)
+               .strehl);
+    DO(sw_imager_create(t->ctx, grid, pupil, 1e-6, &imager));
+    USE(sw_imager_reset(imager));
+    USE(sw_imager_add(imager, w));
+    USE(sw_imager_add(imager, w + PIXELS));
+    USE(sw_imager_read(imager, image));
+    RESULTS(image, sw_imager_side(imager) * sw_imager_side(imager));
+    DO(sw_image_sharpness(t->ctx, sw_imager_side(imager),
+                          sw_imager_pixel(imager), image, &sharpness));
+    RESULT(sharpness.fwhm);
+    sw_imager_destroy(imager);
+    sw_meter_destroy(meter);
+}
+
+/* The layer is given, as drawing one is slow and has its own scenario. */
+static sw_ao_options small_system(trial *t)
+{
+    sw_layer *layer = NEW(sw_layer, 1);
+    *layer = sw_layer_defaults();
+    layer->screen = wavefronts(t, 1);
+    layer->screen_grid = (sw_grid){12, 12, 2};
+    layer->periodic = true;
+    sw_ao_options o = sw_ao_defaults();
+    o.layers = layer;
+    o.layer_count = 1;
+    o.lenslets = array.across;
+    o.pixels_per_lenslet = array.pixels;
+    o.min_lit_fraction = 0.2;
+    o.settle_frames = 2;
+    o.image_every = 3;
+    return o;
+}
+
+/* Runs until this many frames are done, the last as a step of its own. After a
+ * failure the system must either go on rightly or ask to be reset. */
+static sw_status run_to(const trial *t, sw_ao *ao, size_t frames)
+{
+    sw_ao_summary s = {.size = sizeof s};
+    float pupil[PIXELS];
+    sw_status status = sw_ao_read(ao, SW_AO_PUPIL, PIXELS, pupil);
+    if (status == SW_EINVAL && strstr(sw_message(t->ctx), "sw_ao_reset"))
+        status = sw_ao_reset(ao);
+    if (!status)
+        status = sw_ao_summarize(ao, &s);
+    if (!status && s.frames + 1 < frames)
+        status = sw_ao_run(ao, frames - 1 - s.frames, NULL);
+    return status || s.frames == frames ? status : sw_ao_step(ao, NULL);
+}
+
+SCENARIO(segmented_loop)
+{
+    sw_ao_options o = small_system(t);
+    sw_ao_summary s = {.size = sizeof s};
+    float *out = NEW(float, 64 * 64);
+    sw_ao *ao = NULL;
+    DO(sw_ao_create(t->ctx, &o, &ao));
+    USE(run_to(t, ao, 40)); /* enough for a GPU to record a batch */
+    USE(sw_ao_summarize(ao, &s));
+    RESULT(s.strehl);
+    RESULT(s.residual_rms_m);
+    RESULT(s.imaged_frames);
+    USE(sw_ao_read(ao, SW_AO_RESIDUAL, PIXELS, out));
+    RESULTS(out, PIXELS);
+    USE(sw_ao_read(ao, SW_AO_UNCORRECTED_IMAGE, s.image_side * s.image_side,
+                   out));
+    RESULTS(out, s.image_side * s.image_side);
+    sw_ao_destroy(ao);
+}
+
+SCENARIO(diffractive_loop)
+{
+    sw_camera detector = sw_camera_defaults();
+    detector.pixels = 4;
+    sw_ao_options o = small_system(t);
+    o.pupil = SW_PUPIL_DISC;
+    o.diameter_m = 1;
+    o.camera = &detector;
+    o.modes = 15;
+    o.direction_count = o.wavelength_count = 1;
+    o.directions = &(sw_point){1e-5, 0};
+    o.wavelengths_m = &(double){2e-6};
+    sw_ao_summary s = {.size = sizeof s};
+    float *out = NEW(float, 64 * 64);
+    sw_ao *ao = NULL;
+    DO(sw_ao_create(t->ctx, &o, &ao));
+    USE(sw_ao_calibrate(ao));
+    USE(run_to(t, ao, 8));
+    USE(sw_ao_summarize(ao, &s));
+    RESULT(s.off_axis_strehl[0]);
+    USE(sw_ao_read(ao, SW_AO_DETECTOR, PIXELS, out));
+    RESULTS(out, PIXELS);
+    USE(sw_ao_read_image(ao, 0, s.image_side * s.image_side, out));
+    RESULTS(out, s.image_side * s.image_side);
+    sw_ao_destroy(ao);
+}
+
+SCENARIO(shared_calibration)
+{
+    sw_ao_options o = small_system(t);
+    o.pupil = SW_PUPIL_IMAGE;
+    o.pupil_image = some_f32(t, PIXELS);
+    o.pupil_grid = grid;
+    o.image_every = 0;
+    o.layers = NULL;
+    o.layer_count = 0;
+    float *out = NEW(float, 16);
+    sw_ao *donor = NULL, *ao = NULL;
+    bool taken = false;
+    DO(sw_ao_create(t->ctx, &o, &donor));
+    USE(sw_ao_calibrate(donor));
+    DO(sw_ao_create(t->ctx, &o, &ao));
+    USE(sw_ao_take_calibration(ao, donor, &taken));
+    USE(sw_ao_reset(ao));
+    USE(run_to(t, ao, 4));
+    USE(sw_ao_read(ao, SW_AO_COMMANDS, 16, out));
+    RESULT(taken);
+    RESULTS(out, 16);
+    sw_ao_destroy(ao);
+    sw_ao_destroy(donor);
+}
+
+SCENARIO(budget)
+{
+    sw_ao_options o = sw_ao_defaults();
+    o.lenslets = 8;
+    sw_budget terms = {.size = sizeof terms};
+    size_t bytes = 0;
+    DO(sw_ao_memory(t->ctx, &o, &bytes));
+    DO(sw_ao_budget(t->ctx, &o, &terms));
+    RESULT(bytes);
+    RESULT(terms.total_m);
+}

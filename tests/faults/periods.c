@@ -1,0 +1,86 @@
+/* Scenarios for periodograms. */
+#include "faults.h"
+
+enum {
+    POINTS = 60,
+    FREQUENCIES = 100
+};
+static const sw_frequencies even = {0.05, 0.02, FREQUENCIES, NULL};
+
+static sw_curve star(trial *t)
+{
+    double *time = some_f64(t, POINTS), *y = some_f64(t, POINTS);
+    uint8_t *group = NEW(uint8_t, POINTS);
+    for (int i = 0; i < POINTS; i++) {
+        time[i] *= 12;
+        y[i] += sin(4 * time[i]);
+        group[i] = i % 2;
+    }
+    return (sw_curve){POINTS, time, y, some_f64(t, POINTS), group, 2};
+}
+
+static void search(trial *t, sw_periodogram_method method)
+{
+    sw_curve curve = star(t);
+    sw_periodogram_options o = {.size = sizeof o, .method = method};
+    double *power = NEW(double, FREQUENCIES);
+    sw_peak *peaks = NEW(sw_peak, 2);
+    DO(sw_spectral_window(t->ctx, curve, even, &o, power));
+    RESULTS(power, FREQUENCIES);
+    DO(sw_periodogram_peaks(t->ctx, curve, even, &o, 2, peaks));
+    RESULT(peaks[1].frequency);
+    DO(sw_periodogram_bootstrap(t->ctx, curve, even, &o, (sw_sequence){1, 0, 0},
+                                3, NULL, power));
+    RESULTS(power, 3);
+    o.terms = 2;
+    DO(sw_periodogram(t->ctx, curve, even, &o, power));
+    RESULTS(power, FREQUENCIES);
+}
+
+SCENARIO(direct_sums)
+{
+    search(t, SW_METHOD_DIRECT);
+}
+
+SCENARIO(matrix_products)
+{
+    search(t, SW_METHOD_PRODUCT);
+}
+
+SCENARIO(nonuniform_transform)
+{
+    search(t, SW_METHOD_NUFFT);
+}
+
+SCENARIO(grid_and_model)
+{
+    sw_curve curve = star(t);
+    sw_frequencies grid = {0}, list = {0, 0, 10, some_f64(t, 10)};
+    sw_curve_summary summary = {.size = sizeof summary};
+    double *out = NEW(double, 10);
+    DO(sw_frequencies_automatic(t->ctx, POINTS, curve.t, NULL, &grid));
+    RESULT(grid.step * (double)grid.count);
+    DO(sw_curve_summarize(t->ctx, curve, NULL, &summary));
+    RESULT(summary.chi2);
+    DO(sw_periodogram_fit(t->ctx, curve, 0.64, NULL, out, out + 2));
+    RESULTS(out, 4);
+    DO(sw_periodogram(t->ctx, curve, list, NULL, out));
+    RESULTS(out, 10);
+}
+
+/* The middle curve is too short. Lack of memory is not a fault of one curve,
+ * and must fail the whole call. */
+SCENARIO(survey)
+{
+    sw_curve points = star(t);
+    const size_t starts[] = {0, 30, 32, POINTS};
+    const sw_frequencies grids[] = {even, even, {0.1, 0.01, 150, NULL}};
+    sw_peak *peaks = NEW(sw_peak, 3);
+    sw_status *statuses = NEW(sw_status, 3);
+    for (size_t count = 1; count <= 3; count += 2) {
+        DO(sw_periodogram_batch(t->ctx, 3, starts, points, count, grids, NULL,
+                                1, peaks, statuses));
+        RESULTS(statuses, 3);
+        RESULT(peaks[0].power + peaks[2].frequency);
+    }
+}

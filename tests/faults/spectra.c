@@ -1,0 +1,96 @@
+/* Scenarios for spectra and spheres. */
+#include "faults.h"
+
+enum {
+    POINTS = 10
+};
+
+/* One band, below a window that is clear. */
+static void spectrum(double *wavenumber, sw_complex_f64 *index)
+{
+    const sw_oscillator band = {1700, 0.02, 120};
+    for (int i = 0; i < POINTS; i++) {
+        wavenumber[i] = 1550 + 100 * i;
+        index[i] = sw_oscillator_index(1.5, 1, &band, wavenumber[i]);
+    }
+}
+
+SCENARIO(kramers_kronig)
+{
+    double *w = NEW(double, 600), *k = some_f64(t, 1200),
+           *n = NEW(double, 1200);
+    for (int i = 0; i < 600; i++)
+        w[i] = 1000 + 2 * i;
+    sw_kk_options o = {
+        .size = sizeof o, .anchor_wavenumber = 1501, .anchor_value = 1.5};
+    sw_kk *kk = NULL;
+    DO(sw_kk_create(t->ctx, 600, w, &o, &kk));
+    USE(sw_kk_run(kk, 2, k, n));
+    RESULTS(n, 1200);
+    RESULT(sw_kk_rule_of(kk));
+    sw_kk_destroy(kk);
+    o = (sw_kk_options){
+        .size = sizeof o, .inverse = true, .rule = SW_KK_BROKEN_LINE};
+    DO(sw_kk_transform(t->ctx, 600, w, &o, 1, k, n));
+    RESULTS(n, 600);
+    w[3] += 1;
+    DO(sw_kk_transform(t->ctx, 40, w, NULL, 1, k, n));
+    DO(sw_kk_transform(t->ctx, 40, w, NULL, 20, k, n + 40));
+    RESULTS(n, 840);
+}
+
+SCENARIO(spheres)
+{
+    const sw_complex_f64 m[] = {{1.33, 0}, {1.5, 0.1}};
+    const double x[] = {3, 8}, angles[] = {0, 1, 3};
+    double *out = NEW(double, 24), *a = NEW(double, 120), *b = NEW(double, 120),
+           *alpha = NEW(double, 30);
+    sw_microscope *scope = NULL;
+    DO(sw_mie_efficiencies(t->ctx, 2, m, x, (void *)out));
+    RESULTS(out, 10);
+    DO(sw_mie_amplitudes(t->ctx, 2, m, x, 3, angles, (void *)out,
+                         (void *)(out + 12)));
+    RESULTS(out, 24);
+    DO(sw_sphere_coefficients(t->ctx, 2, m, x, 30, (void *)a, (void *)b));
+    RESULTS(a, 120);
+    DO(sw_microscope_create(t->ctx, NULL, &scope));
+    USE(sw_microscope_weights(scope, 10, alpha));
+    USE(sw_sphere_intensity(scope, 2, m, x, out));
+    USE(sw_microscope_weights(scope, 30, alpha));
+    USE(sw_sphere_intensity_of(scope, 2, 30, (void *)b, alpha, out + 2));
+    RESULTS(out, 4);
+    RESULT(sw_microscope_background(scope));
+    sw_microscope_destroy(scope);
+}
+
+static void fit(trial *t, size_t band_count)
+{
+    double *w = NEW(double, POINTS), *seen = NEW(double, POINTS),
+           *model = NEW(double, POINTS);
+    sw_complex_f64 *index = NEW(sw_complex_f64, POINTS),
+                   *slope = NEW(sw_complex_f64, POINTS);
+    sw_sphere_fit_options o = {.size = sizeof o,
+                               .radius_um = {0.98, 1.02},
+                               .band_count = band_count,
+                               .bands = &(double){1690}};
+    sw_sphere_fit_summary summary = {.size = sizeof summary};
+    sw_microscope *scope = NULL;
+    spectrum(w, index);
+    DO(sw_microscope_create(t->ctx, NULL, &scope));
+    USE(sw_sphere_absorbance(scope, POINTS, w, index, 1, &(double){1}, seen,
+                             slope));
+    USE(sw_sphere_fit(scope, POINTS, w, seen, &o, index, model, &summary));
+    RESULTS(model, POINTS);
+    RESULT(summary.solutions[0].radius_um);
+    sw_microscope_destroy(scope);
+}
+
+SCENARIO(fit_of_bands)
+{
+    fit(t, 1);
+}
+
+SCENARIO(fit_of_free_form)
+{
+    fit(t, 0);
+}
