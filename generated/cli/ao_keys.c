@@ -175,12 +175,12 @@ static void take_key(void *config, const parameter *p)
         }
         if (p->text && strcmp(p->key + n, format(".%zu", list->n)) == 0) {
             json_object *so_far = setting_json(s);
-            assign(s,
-                   format("%s%s%s",
-                          so_far ? json_object_get_string(so_far) : "",
-                          so_far ? "," : "", p->text),
-                   p->where);
+            const char *longer =
+                so_far
+                    ? format("%s,%s", json_object_get_string(so_far), p->text)
+                    : p->text;
             json_object_put(so_far);
+            assign(s, longer, p->where);
             return;
         }
     }

@@ -1,6 +1,5 @@
 /* Tangled from noweb/7-programs/parameters.nw; edit that file. */
 #include "cli/parameters.h"
-#include <json.h>
 #include <yaml.h>
 
 typedef struct {
@@ -16,6 +15,14 @@ static const char *place(const walk *w, yaml_mark_t mark)
     return w->is_file ? format("%s:%zu:%zu: ", w->source, mark.line + 1,
                                mark.column + 1)
                       : "--set: ";
+}
+
+static const char *word_of(walk *w, int key)
+{
+    const yaml_node_t *name = yaml_document_get_node(&w->document, key);
+    return name->type == YAML_SCALAR_NODE
+               ? (const char *)name->data.scalar.value
+               : "?";
 }
 
 static void visit(walk *w, const char *key, yaml_mark_t mark,
@@ -45,27 +52,25 @@ static void visit(walk *w, const char *key, yaml_mark_t mark,
         const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
         if (pair == node->data.mapping.pairs.top && *key)
             w->take(w->user, &p);
-        json_object *seen = json_object_new_object();
         for (; pair < node->data.mapping.pairs.top; pair++) {
             const yaml_node_t *name =
                 yaml_document_get_node(&w->document, pair->key);
-            const char *word = name->type == YAML_SCALAR_NODE
-                                   ? (const char *)name->data.scalar.value
-                                   : "?";
+            const char *word = word_of(w, pair->key);
             bool merges = strcmp(word, "<<") == 0;
             if (merges && pair != node->data.mapping.pairs.start)
                 die(WRONG_CALL, "%sput << first in its section",
                     place(w, name->start_mark));
             const char *inner =
                 merges ? key : format("%s%s%s", key, *key ? "." : "", word);
-            if (json_object_object_get_ex(seen, word, NULL))
-                die(WRONG_CALL, "%s%s is given twice",
-                    place(w, name->start_mark), inner);
-            json_object_object_add(seen, word, NULL);
+            for (const yaml_node_pair_t *before =
+                     node->data.mapping.pairs.start;
+                 before < pair; before++)
+                if (strcmp(word_of(w, before->key), word) == 0)
+                    die(WRONG_CALL, "%s%s is given twice",
+                        place(w, name->start_mark), inner);
             visit(w, inner, name->start_mark,
                   yaml_document_get_node(&w->document, pair->value), depth + 1);
         }
-        json_object_put(seen);
     }
 }
 
@@ -73,16 +78,16 @@ static void load(walk *w, yaml_parser_t *parser, const char *key)
 {
     for (bool more = true; more;) {
         if (!yaml_parser_load(parser, &w->document)) {
+            if (!parser->problem)
+                die(FAILED_JOB, "no memory to read %s", w->source);
             if (parser->error == YAML_READER_ERROR)
                 die(WRONG_CALL,
                     "%s: %s at byte %zu; a parameter file is text in UTF-8",
                     w->source, parser->problem, parser->problem_offset);
-            bool token = parser->problem &&
-                         (strstr(parser->problem, "cannot start any token") ||
-                          strstr(parser->problem, "tab"));
+            bool token = strstr(parser->problem, "cannot start any token") ||
+                         strstr(parser->problem, "tab");
             die(WRONG_CALL, "%snot valid YAML: %s%s",
-                place(w, parser->problem_mark),
-                parser->problem ? parser->problem : "out of memory",
+                place(w, parser->problem_mark), parser->problem,
                 token ? "; look for a tab or a stray character" : "");
         }
         const yaml_node_t *root = yaml_document_get_root_node(&w->document);
@@ -115,7 +120,8 @@ void read_parameter_file(const char *path, parameter_fn *take, void *user)
               .take = take,
               .user = user};
     yaml_parser_t parser;
-    yaml_parser_initialize(&parser);
+    if (!yaml_parser_initialize(&parser))
+        die(FAILED_JOB, "no memory to read %s", w.source);
     yaml_parser_set_input_file(&parser, file);
     load(&w, &parser, "");
     fclose(file);
@@ -139,7 +145,8 @@ void read_assignment(const char *assignment, parameter_fn *take, void *user)
     }
     walk w = {.source = "--set", .folder = "", .take = take, .user = user};
     yaml_parser_t parser;
-    yaml_parser_initialize(&parser);
+    if (!yaml_parser_initialize(&parser))
+        die(FAILED_JOB, "no memory to read %s", w.source);
     yaml_parser_set_input_string(&parser, (const unsigned char *)text + 1,
                                  strlen(text + 1));
     load(&w, &parser, key);

@@ -83,10 +83,11 @@ void sw_read_constants(sw_call *call, char *file, sw_text *t, sw_rows *rows)
         }
         free(n.values);
         yaml_document_delete(&d);
+    } else if (!parser.problem) {
+        sw_fail(call, SW_ENOMEM, "no memory to read %s", t->name);
     } else {
         sw_fail(call, SW_EFILE, "%s, line %zu: not YAML: %s", t->name,
-                parser.problem_mark.line + 1,
-                parser.problem ? parser.problem : "no memory");
+                parser.problem_mark.line + 1, parser.problem);
     }
     yaml_parser_delete(&parser);
     if (!rows->count)

@@ -4,8 +4,15 @@
 
 typedef sw_fits_reader reader;
 
+void sw_fits_check_memory(sw_call *call, int status, const char *path)
+{
+    if (status == MEMORY_ALLOCATION || status == ARRAY_TOO_BIG)
+        sw_fail(call, SW_ENOMEM, "no memory to read %s", path);
+}
+
 static void check(reader *r, int status)
 {
+    sw_fits_check_memory(&r->call, status, r->path);
     char text[FLEN_STATUS];
     fits_get_errstatus(status, text);
     if (status == END_OF_FILE || status == READ_ERROR)

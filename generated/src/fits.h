@@ -18,6 +18,8 @@ typedef struct {
     void *values;
 } sw_fits_reader;
 
+SW_SHARED void sw_fits_check_memory(sw_call *call, int status,
+                                    const char *path);
 SW_SHARED void sw_fits_read_pixels(sw_fits_reader *r);
 SW_SHARED void sw_fits_orient(sw_fits_reader *r);
 SW_SHARED void sw_fits_read_scale(sw_fits_reader *r);

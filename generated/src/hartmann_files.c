@@ -2,12 +2,22 @@
 #include "skyweave/hartmann_files.h"
 #include "skyweave/tables.h"
 #include "src/fits.h"
+#include "src/text.h"
 #include <json.h>
 
 typedef struct {
     sw_call *call;
     char where[600];
 } reader;
+
+/* A value as JSON. */
+static const char *text_of(reader *r, json_object *value)
+{
+    const char *text = json_object_to_json_string(value);
+    if (!text)
+        sw_fail(r->call, SW_ENOMEM, "no memory to read %s", r->where);
+    return text ? text : "";
+}
 
 /* Reads a list of n numbers, or one that stands for them all. False if the key
  * is absent. */
@@ -26,7 +36,7 @@ static bool numbers(reader *r, json_object *object, const char *key, size_t n,
     }
     if (value && !sound)
         sw_fail(r->call, SW_EFILE, "%s: \"%s\" is %.80s; it must be %s",
-                r->where, key, json_object_to_json_string(value),
+                r->where, key, text_of(r, value),
                 n == 1        ? "a number"
                 : n == 4      ? "[x, y, width, height]"
                 : one_will_do ? "a number, or [x, y]"
@@ -41,7 +51,9 @@ static bool read_hole(reader *r, json_object *object, bool top, sw_hole *hole)
     double c[2], radius[2], box[4];
     json_object *shape = json_object_object_get(object, "shape");
     if (shape) {
-        const char *word = json_object_get_string(shape);
+        const char *word = json_object_is_type(shape, json_type_string)
+                               ? json_object_get_string(shape)
+                               : text_of(r, shape);
         bool round = !strcasecmp(word, "round") || !strcasecmp(word, "ellipse");
         if (!round && strcasecmp(word, "square") != 0 &&
             strcasecmp(word, "rectangle") != 0)
@@ -64,50 +76,53 @@ static bool read_hole(reader *r, json_object *object, bool top, sw_hole *hole)
     return centred || boxed;
 }
 
-static json_object *parse(sw_call *call, const char *path)
+static json_object *parse(sw_call *call, const char *path, const char *text)
 {
-    FILE *file = fopen(path, "r");
     json_tokener *tokens = json_tokener_new();
-    json_object *root = NULL;
-    char *line = NULL;
-    size_t room = 0, number = 0;
-    for (ssize_t n; file && tokens && sw_ok(call) &&
-                    (n = getline(&line, &room, file)) > 0;) {
-        const char *text =
-            line + (number++ || strncmp(line, "\xef\xbb\xbf", 3) != 0 ? 0 : 3);
-        if (ftell(file) > 1 << 26 || memchr(line, 0, (size_t)n))
-            sw_fail(
-                call, SW_EFILE,
-                "%s is binary, UTF-16 or larger than 64 MB; save it as UTF-8",
-                path);
-        if (!root && sw_ok(call)) {
-            root = json_tokener_parse_ex(tokens, text, (int)strlen(text));
-            enum json_tokener_error error = json_tokener_get_error(tokens);
-            if (error != json_tokener_success && error != json_tokener_continue)
-                sw_fail(call, SW_EFILE,
-                        "%s, line %zu, column %zu: not JSON: %s", path, number,
-                        json_tokener_get_parse_end(tokens) + 1,
-                        json_tokener_error_desc(error));
-            text += json_tokener_get_parse_end(tokens);
-        }
-        text += strspn(text, " \t\r\n\x1a");
-        if (root && *text && *text != '/')
-            sw_fail(call, SW_EFILE,
-                    "%s, line %zu: there is more after the closing brace", path,
-                    number);
+    errno = 0;
+    json_object *root =
+        tokens ? json_tokener_parse_ex(tokens, text, (int)strlen(text) + 1)
+               : NULL;
+    enum json_tokener_error error =
+        tokens ? json_tokener_get_error(tokens) : json_tokener_success;
+    if (!tokens || errno == ENOMEM)
+        sw_fail(call, SW_ENOMEM, "no memory to read %s", path);
+    if (!tokens)
+        return NULL;
+    const char *end = text + strnlen(text, json_tokener_get_parse_end(tokens));
+    json_tokener_free(tokens);
+    size_t line = 1, column = 1;
+    for (const char *c = text; c < end; c++) {
+        line += *c == '\n';
+        column = *c == '\n' ? 1 : column + 1;
     }
-    if (!file || !tokens || ferror(file))
-        sw_fail(call, SW_EFILE, "cannot read %s: %s", path, strerror(errno));
+    if (error && *end)
+        sw_fail(call, SW_EFILE, "%s, line %zu, column %zu: not JSON: %s", path,
+                line, column, json_tokener_error_desc(error));
     if (!json_object_is_type(root, json_type_object))
         sw_fail(
             call, SW_EFILE,
             "%s does not hold a whole JSON object; is it empty, or cut short?",
             path);
-    if (file)
-        fclose(file);
-    if (tokens)
-        json_tokener_free(tokens);
-    free(line);
+    if (end[strspn(end, " \t\r\n\x1a")])
+        sw_fail(call, SW_EFILE,
+                "%s, line %zu: there is more after the closing brace", path,
+                line);
+    return root;
+}
+
+static json_object *read_json(sw_call *call, const char *path)
+{
+    sw_text *t = sw_text_open(call, path, path);
+    size_t mark = t ? t->at : 0, bytes = 0;
+    char *text = sw_text_whole(call, t, 1 << 26, &bytes);
+    if (text && strlen(text) < bytes)
+        sw_fail(call, SW_EFILE, "%s is binary or UTF-16; save it as UTF-8",
+                path);
+    json_object *root =
+        text && sw_ok(call) ? parse(call, path, text + mark) : NULL;
+    free(text);
+    sw_text_close(t);
     return root;
 }
 
@@ -120,7 +135,7 @@ sw_status sw_holes_read(sw_context *ctx, const char *path, sw_hole_list *mask)
         return sw_end(&call);
     reader r = {.call = &call};
     snprintf(r.where, sizeof r.where, "%s", path);
-    json_object *root = parse(&call, path),
+    json_object *root = read_json(&call, path),
                 *holes = json_object_object_get(root, "holes");
     bool list = json_object_is_type(holes, json_type_array);
     sw_hole_list ours = {.count = list ? json_object_array_length(holes)

@@ -45,7 +45,8 @@ static sw_status write_pages(sw_context *ctx, const char *path,
         }
     }
     if (!draft.file || !sw_draft_close(&draft) || !sw_draft_publish(&draft))
-        sw_fail(&call, SW_EFILE, "cannot write %s: %s", path, strerror(errno));
+        sw_fail(&call, errno == ENOMEM ? SW_ENOMEM : SW_EFILE,
+                "cannot write %s: %s", path, strerror(errno));
     sw_draft_discard(&draft);
     return sw_end(&call);
 }
@@ -90,7 +91,8 @@ sw_status sw_paged_read(sw_context *ctx, const char *path, sw_paged_type type,
     FILE *file = sw_ok(&call) ? fopen(path, "rb") : NULL;
     struct stat about = {0};
     if (sw_ok(&call) && (!file || fstat(fileno(file), &about)))
-        sw_fail(&call, SW_EFILE, "cannot read %s: %s", path, strerror(errno));
+        sw_fail(&call, errno == ENOMEM ? SW_ENOMEM : SW_EFILE,
+                "cannot read %s: %s", path, strerror(errno));
     if (!file)
         return sw_end(&call);
     if (!S_ISREG(about.st_mode))

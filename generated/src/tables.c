@@ -1,9 +1,8 @@
 /* Tangled from noweb/6-files/tables.nw; edit that file. */
 #include "src/constants.h"
+#include "src/fits.h"
 #include "src/jcamp.h"
 #include "src/layout.h"
-#include <fitsio.h>
-#include <strings.h>
 
 enum {
     BLOCK = 1024,
@@ -24,28 +23,13 @@ struct sw_table {
     char cell[FITS_TEXT], path[];
 };
 
-static bool copy_whole(sw_call *call, sw_table *t, size_t limit)
-{
-    sw_text *text = t->text;
-    FILE *copy = open_memstream((char **)&t->copy, &t->copy_bytes);
-    size_t total = 0;
-    for (size_t n = text->filled; copy && n && total <= limit;
-         n = fread(text->buffer, 1, SW_MAX_LINE_BYTES, text->file))
-        total += fwrite(text->buffer, 1, n, copy);
-    if (!copy || ferror(copy) | fclose(copy) || total > limit)
-        sw_fail(call, SW_ENOMEM,
-                "%s must be read whole, and is over %.3g GB or does not fit in "
-                "memory",
-                t->path, 1e-9 * (double)limit);
-    return sw_ok(call);
-}
-
 static void open_fits(sw_call *call, sw_table *t, bool piped)
 {
     sw_text *text = t->text;
     int status = 0, type = IMAGE_HDU, columns = 0;
     if (piped || ftell(text->file) < 0) {
-        if (copy_whole(call, t, (size_t)1 << 33))
+        if ((t->copy =
+                 sw_text_whole(call, text, (size_t)1 << 33, &t->copy_bytes)))
             fits_open_memfile(&t->fits, "pipe", READONLY, &t->copy,
                               &t->copy_bytes, 0, NULL, &status);
         else
@@ -54,6 +38,7 @@ static void open_fits(sw_call *call, sw_table *t, bool piped)
         fits_open_diskfile(&t->fits, t->path, READONLY, &status);
     }
     bool is_fits = !status;
+    sw_fits_check_memory(call, status, t->path);
     int best = 0;
     for (LONGLONG unit = 2, most = -1, rows = 0;
          is_fits && !fits_movabs_hdu(t->fits, (int)unit, &type, &status);
@@ -63,8 +48,10 @@ static void open_fits(sw_call *call, sw_table *t, bool piped)
             most = rows;
             best = (int)unit;
         }
+    sw_fits_check_memory(call, status, t->path);
     status = !best;
-    fits_movabs_hdu(t->fits, best, &type, &status);
+    sw_fits_check_memory(call, fits_movabs_hdu(t->fits, best, &type, &status),
+                         t->path);
     if (status)
         sw_fail(call, SW_EFILE,
                 is_fits ? "%s holds no table, or is truncated"
@@ -147,16 +134,16 @@ static const char *fits_text(sw_table *t, size_t column)
 
 static void open_any(sw_call *call, sw_table *t, bool piped)
 {
-    const char *start = t->text->buffer + t->text->at,
-               *data = strstr(start, "DATA:");
+    size_t mark = t->text->at;
+    const char *start = t->text->buffer + mark, *data = strstr(start, "DATA:");
     bool jcamp = !strncasecmp(start + strspn(start, " \t\r\n"), "##TITLE", 7);
     if (!strncmp(start, "SIMPLE  =", 9) || !strncmp(start, "\x1f\x8b", 2))
         open_fits(call, t, piped);
     else if (!jcamp && !(data && strstr(data, "type:")))
         sw_find_layout(call, t->text);
-    else if (copy_whole(call, t, 1 << 28))
+    else if ((t->copy = sw_text_whole(call, t->text, 1 << 28, &t->copy_bytes)))
         (jcamp ? sw_read_jcamp : sw_read_constants)(
-            call, (char *)t->copy + t->text->at, t->text, &t->held);
+            call, (char *)t->copy + mark, t->text, &t->held);
     t->rows = t->fits ? t->rows : (LONGLONG)t->held.count;
 }
 

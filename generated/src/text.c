@@ -35,7 +35,8 @@ sw_text *sw_text_open(sw_call *call, const char *path, const char *name)
     if (t->file)
         fill(call, t);
     else
-        sw_fail(call, SW_EFILE, "cannot read %s: %s", name, strerror(errno));
+        sw_fail(call, errno == ENOMEM ? SW_ENOMEM : SW_EFILE,
+                "cannot read %s: %s", name, strerror(errno));
     if (sw_ok(call) && !strncmp(t->buffer, "\xef\xbb\xbf", 3))
         t->at = 3;
     return t;
@@ -242,6 +243,31 @@ sw_cell_kind sw_read_cell(const char *text, double *value, char *point)
     return is_among(text + (*text == '-' || *text == '+'), "nan inf infinity ")
                ? SW_CELL_NOT_FINITE
                : SW_CELL_TEXT;
+}
+
+char *sw_text_whole(sw_call *call, sw_text *t, size_t limit, size_t *bytes)
+{
+    char *all = NULL;
+    for (*bytes = 0; sw_ok(call); fill(call, t)) {
+        size_t total = *bytes + t->filled;
+        char *longer = total <= limit ? realloc(all, total + 1) : NULL;
+        if (!longer) {
+            sw_fail(call, total > limit ? SW_EFILE : SW_ENOMEM,
+                    "%s must be read whole, and %s %zu MB", t->name,
+                    total > limit ? "is over the limit of"
+                                  : "there is no memory past",
+                    sw_min_size(total, limit) >> 20);
+            break;
+        }
+        all = longer;
+        memcpy(all + *bytes, t->buffer, t->filled + 1);
+        *bytes = total;
+        t->at = t->filled;
+        if (t->ended)
+            return all;
+    }
+    free(all);
+    return NULL;
 }
 
 void sw_add_row(sw_call *call, sw_rows *rows, double a, double b, double c)

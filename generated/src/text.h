@@ -38,6 +38,11 @@ SW_SHARED sw_text *sw_text_open(sw_call *call, const char *path,
                                 const char *name);
 SW_SHARED void sw_text_close(sw_text *t);
 
+/* All of a file that has just been opened, and a zero byte; the caller frees
+ * it. */
+SW_SHARED char *sw_text_whole(sw_call *call, sw_text *t, size_t limit,
+                              size_t *bytes);
+
 /* The next line that is not blank; false at the end, or at the buffer's end
  * unless it may be refilled. */
 SW_SHARED bool sw_next_record(sw_call *call, sw_text *t, bool refill,
