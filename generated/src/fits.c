@@ -84,8 +84,8 @@ static double number(const reader *r, const char *key)
 static bool spells(const char *text, const char *word)
 {
     size_t n = strlen(word);
-    return !strncasecmp(text, word, n) &&
-           (!text[n] || (n > 2 && !strcasecmp(text + n, "s")));
+    return !sw_compare_n(text, word, n) &&
+           (!text[n] || (n > 2 && !sw_compare(text + n, "s")));
 }
 
 double sw_metres_in(const char *unit)

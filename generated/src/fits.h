@@ -2,11 +2,9 @@
 #pragma once
 #include "skyweave/fits.h"
 #include "src/arrays.h"
+#include "src/text.h"
 #include <errno.h>
 #include <fitsio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 typedef struct {
     sw_call call;

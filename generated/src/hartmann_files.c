@@ -2,7 +2,6 @@
 #include "skyweave/hartmann_files.h"
 #include "skyweave/tables.h"
 #include "src/fits.h"
-#include "src/text.h"
 #include <json.h>
 
 typedef struct {
@@ -54,9 +53,9 @@ static bool read_hole(reader *r, json_object *object, bool top, sw_hole *hole)
         const char *word = json_object_is_type(shape, json_type_string)
                                ? json_object_get_string(shape)
                                : text_of(r, shape);
-        bool round = !strcasecmp(word, "round") || !strcasecmp(word, "ellipse");
-        if (!round && strcasecmp(word, "square") != 0 &&
-            strcasecmp(word, "rectangle") != 0)
+        bool round = !sw_compare(word, "round") || !sw_compare(word, "ellipse");
+        if (!round && sw_compare(word, "square") != 0 &&
+            sw_compare(word, "rectangle") != 0)
             sw_fail(r->call, SW_EFILE,
                     "%s: unknown shape \"%.80s\"; it must be round, ellipse, "
                     "square or rectangle",
@@ -161,6 +160,9 @@ sw_status sw_holes_read(sw_context *ctx, const char *path, sw_hole_list *mask)
             sw_fail(&call, SW_EFILE,
                     "%s has no position; give it a \"center\" or a \"bbox\"",
                     r.where);
+        if (isinf(hole->centre_m.x) || isinf(hole->centre_m.y))
+            sw_fail(&call, SW_EFILE,
+                    "%s has a \"bbox\" too large to compute with", r.where);
         if (!(hole->radius_m.x > 0 && hole->radius_m.y > 0))
             sw_fail(&call, SW_EFILE,
                     "%s has no size; give it a positive \"radius\"", r.where);
@@ -230,8 +232,8 @@ sw_status sw_figure_read(sw_context *ctx, const char *path, double diameter_m,
     const char *ending = path && strrchr(path, '.') ? strrchr(path, '.') : "";
     sw_array ours = {.planes = 0};
     double unit_m = 1e-6;
-    if (!strncasecmp(ending, ".fit", 4) || !strcasecmp(ending, ".fts") ||
-        !strcasecmp(ending, ".gz")) {
+    if (!sw_compare_n(ending, ".fit", 4) || !sw_compare(ending, ".fts") ||
+        !sw_compare(ending, ".gz")) {
         char unit[SW_CARD_TEXT];
         SW_TRY(&call, sw_fits_read_plane(ctx, path, &ours));
         if (*sw_array_text(&ours, "BUNIT", unit))

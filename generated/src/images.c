@@ -1,7 +1,6 @@
 /* Tangled from noweb/6-files/images.nw; edit that file. */
 #include "skyweave/images.h"
 #include "src/fits.h"
-#include "src/text.h"
 
 static bool could_be_length(const sw_array *array, const char *unit_key,
                             const char *type_key)
@@ -74,7 +73,7 @@ const char *sw_array_text(const sw_array *array, const char *key,
         int status = 0, n;
         memcpy(card, at, 80);
         if (fits_get_keyname(card, name, &n, &status) ||
-            strcasecmp(name, key) != 0 ||
+            sw_compare(name, key) != 0 ||
             fits_parse_value(card, value, NULL, &status))
             continue;
         const char *from = value + (*value == '\'');

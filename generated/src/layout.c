@@ -1,6 +1,5 @@
 /* Tangled from noweb/6-files/layout.nw; edit that file. */
 #include "src/layout.h"
-#include <strings.h>
 
 enum {
     SAMPLE = 1000,
@@ -96,7 +95,7 @@ static bool is_unit(const char *text)
         "jy",     "mjy",   "um",   "nm",  "m",    "cm-1", "%",
         "double", "float", "real", "int", "long", "n",    NULL};
     const char *const *unit = units;
-    while (*unit && strcasecmp(text, *unit) != 0)
+    while (*unit && sw_compare(text, *unit) != 0)
         unit++;
     return *unit || *text == '(' || *text == '[' || strchr(text, '/') ||
            !text[strspn(text, "-=_:")];
@@ -140,7 +139,7 @@ static bool is_familiar(sw_record r)
         bool found = false;
         for (size_t k = 0; k < n && !found; k++)
             for (const char *const *stem = stems; *stem; stem++)
-                found |= !strncasecmp(r.start + at + k, *stem, strlen(*stem));
+                found |= !sw_compare_n(r.start + at + k, *stem, strlen(*stem));
         words += found || n > 2;
         known += found;
     }

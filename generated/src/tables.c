@@ -23,6 +23,32 @@ struct sw_table {
     char cell[FITS_TEXT], path[];
 };
 
+static const double *held_row(const sw_table *t)
+{
+    return t->held.count && t->row >= 1 && t->row <= t->rows
+               ? t->held.values + 3 * (size_t)(t->row - 1)
+               : NULL;
+}
+
+static void judge_number(double x, double *value, sw_cell_kind *kind)
+{
+    *kind = isfinite(x) ? SW_CELL_NUMBER : SW_CELL_NOT_FINITE;
+    *value = isfinite(x) ? x : NAN;
+}
+
+/* With a point, whatever the caller's locale prints for one. */
+static const char *print_cell(sw_table *t, int digits, double x)
+{
+    snprintf(t->cell, sizeof t->cell, "%.*g", digits, x);
+    char *mark = t->cell + strspn(t->cell, "-0123456789"),
+         *rest = strpbrk(mark, "0123456789");
+    if (rest && *mark != 'e') {
+        memmove(mark + 1, rest, strlen(rest) + 1);
+        *mark = '.';
+    }
+    return t->cell;
+}
+
 static void open_fits(sw_call *call, sw_table *t, bool piped)
 {
     sw_text *text = t->text;
@@ -103,9 +129,7 @@ static bool fits_number(sw_call *call, sw_table *t, size_t column,
             return true;
         t->cached_from[column] = from;
     }
-    double x = t->cache[column][t->row - from];
-    *kind = isfinite(x) ? SW_CELL_NUMBER : SW_CELL_NOT_FINITE;
-    *value = isfinite(x) ? x : NAN;
+    judge_number(t->cache[column][t->row - from], value, kind);
     return true;
 }
 
@@ -120,7 +144,7 @@ static const char *fits_text(sw_table *t, size_t column)
     if (type == TFLOAT || type == TDOUBLE) {
         if (!fits_read_col(t->fits, TDOUBLE, k, t->row, 1, 1, NULL, &x, &any,
                            &status))
-            snprintf(cell, FITS_TEXT, "%.*g", type == TFLOAT ? 7 : 17, x);
+            print_cell(t, type == TFLOAT ? 7 : 17, x);
     } else if (type != TSTRING && type != TLOGICAL) {
         if (!fits_read_col(t->fits, TLONGLONG, k, t->row, 1, 1, NULL, &whole,
                            &any, &status))
@@ -136,7 +160,7 @@ static void open_any(sw_call *call, sw_table *t, bool piped)
 {
     size_t mark = t->text->at;
     const char *start = t->text->buffer + mark, *data = strstr(start, "DATA:");
-    bool jcamp = !strncasecmp(start + strspn(start, " \t\r\n"), "##TITLE", 7);
+    bool jcamp = !sw_compare_n(start + strspn(start, " \t\r\n"), "##TITLE", 7);
     if (!strncmp(start, "SIMPLE  =", 9) || !strncmp(start, "\x1f\x8b", 2))
         open_fits(call, t, piped);
     else if (!jcamp && !(data && strstr(data, "type:")))
@@ -195,7 +219,7 @@ const char *sw_table_name(const sw_table *table, size_t column)
 static int likeness(const char *name, const char *wanted)
 {
     size_t n = strlen(wanted);
-    if (!n || strncasecmp(name, wanted, n) != 0)
+    if (!n || sw_compare_n(name, wanted, n) != 0)
         return 0;
     if (!name[n])
         return strcmp(name, wanted) == 0 ? 3 : 2;
@@ -261,11 +285,8 @@ const char *sw_table_text(sw_table *table, size_t column)
 {
     if (column >= sw_table_columns(table))
         return "";
-    if (table->held.count && table->row >= 1 && table->row <= table->rows) {
-        snprintf(table->cell, sizeof table->cell, "%.17g",
-                 table->held.values[3 * (size_t)(table->row - 1) + column]);
-        return table->cell;
-    }
+    if (held_row(table))
+        return print_cell(table, 17, held_row(table)[column]);
     return table->fits ? fits_text(table, column)
                        : sw_field(&table->text->row, column);
 }
@@ -283,6 +304,10 @@ sw_status sw_table_number(sw_table *table, size_t column, double *value,
     if (!sw_ok(&call) ||
         (table->fits && fits_number(&call, table, column, value, kind)))
         return call.status;
+    if (held_row(table)) {
+        judge_number(held_row(table)[column], value, kind);
+        return SW_OK;
+    }
     const char *text = sw_table_text(table, column);
     char point = 0;
     *kind = table->text->adrift ? SW_CELL_ADRIFT

@@ -3,7 +3,6 @@
 #include <csv.h>
 #include <ctype.h>
 #include <errno.h>
-#include <strings.h>
 
 static int is_space(unsigned char c)
 {
@@ -52,7 +51,7 @@ void sw_text_close(sw_text *t)
 static bool is_among(const char *text, const char *words)
 {
     for (size_t n = strlen(text); *words; words += strcspn(words, " ") + 1)
-        if (strcspn(words, " ") == n && !strncasecmp(text, words, n))
+        if (strcspn(words, " ") == n && !sw_compare_n(text, words, n))
             return true;
     return false;
 }
@@ -158,7 +157,7 @@ void sw_split(sw_call *call, const sw_text *t, char delimiter, sw_record r,
             char *close =
                 *c == '"' ? memchr(c + 1, '"', (size_t)(end - c - 1)) : NULL;
             char *stop = close ? close : c + strcspn(c, " \t\r\n");
-            if (!close && isalpha((unsigned char)*c) && stop[0] == ' ' &&
+            if (!close && sw_is_letter(*c) && stop[0] == ' ' &&
                 (stop[1] == '(' || stop[1] == '[')) {
                 stop += strcspn(stop, ")]\r\n");
                 stop += stop < end;

@@ -71,6 +71,26 @@ SW_SHARED void sw_add_row(sw_call *call, sw_rows *rows, double a, double b,
 SW_SHARED void sw_name_columns(sw_text *t, const char *a, const char *b,
                                const char *c);
 
+static inline bool sw_is_letter(char c)
+{
+    return (c | 32) >= 'a' && (c | 32) <= 'z';
+}
+
+/* As strncasecmp and strcasecmp, which in a Turkish locale would not match I
+ * with i. */
+static inline int sw_compare_n(const char *a, const char *b, size_t n)
+{
+    for (; n && (*a || *b); n--, a++, b++)
+        if (*a != *b && !(sw_is_letter(*a) && (*a ^ 32) == *b))
+            return 1;
+    return 0;
+}
+
+static inline int sw_compare(const char *a, const char *b)
+{
+    return sw_compare_n(a, b, SIZE_MAX);
+}
+
 static inline const char *sw_field(const sw_fields *f, size_t k)
 {
     return k < f->count && k < SW_MAX_COLUMNS ? f->bytes + f->start[k] : "";

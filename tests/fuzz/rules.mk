@@ -32,7 +32,7 @@ $(FUZZ)/obj/readers.a: $(FUZZ_OBJECTS) $(FUZZ)/obj/fuzz/input.o
 
 $(FUZZ)/bin/%: $(FUZZ)/obj/fuzz/%.o $(FUZZ)/obj/readers.a
 	@mkdir -p $(@D) && echo 'link $@'
-	@$(FUZZ_CC) $(FUZZ_OPTIONS) -Wl,--gc-sections -o $@ $^ $(CLI_LIBS)
+	@$(FUZZ_CC) $(FUZZ_OPTIONS) -Wl,--gc-sections,-z,start-stop-gc -o $@ $^ $(CLI_LIBS)
 
 -include $(wildcard $(FUZZ)/obj/*/*.d)
 
