@@ -90,11 +90,12 @@ static void choose_columns(reading *r, const curve_request *q)
                  column_label(s, c[TIME]));
     char usual[1200];
     const char *v = sw_table_name(s->table, c[VALUE]);
-    int n = (int)sw_min_size(strcspn(v, "(["), 60);
+    int n = (int)sw_min_size(strcspn(v, "([|"), 60);
     snprintf(
         usual, sizeof usual,
         "%.*serr|%.*serror|e%.*s|err%.*s|d%.*s|sigma%.*s|%.*sunc|%.*ssigma|s%.*"
-        "s|%.*ssig|sig%.*s|%serr|error|errors|sigma|uncertainty|unc|dy|sig|e",
+        "s|%.*ssig|sig%.*s|%serr|error|errors|sigma|uncertainty|unc|dy|sig|e|+/"
+        "-|\u00b1",
         n, v, n, v, n, v, n, v, n, v, n, v, n, v, n, v, n, v, n, v, n, v,
         !strncasecmp(v, "mag", 3)    ? "magerr|merr|sigmapsf|"
         : !strncasecmp(v, "flux", 4) ? "ferr|"
@@ -158,11 +159,12 @@ static void hand_on(reading *r, held *h)
 {
     static const char *const options[] = {"--time", "--value", "--error"};
     struct points *p = h->points;
-    bool weighted = false, small = true, whole = true;
+    bool weighted = false, wordy = false, small = true, whole = true;
     for (size_t j = 0; j < p->n; j++) {
         int kind = p->rows[j].error_kind;
         weighted |= kind == SW_CELL_NUMBER ||
                     (kind == SW_CELL_TEXT && !r->by_place[ERROR]);
+        wordy |= kind == SW_CELL_TEXT || kind == SW_CELL_LIMIT;
         whole &= p->rows[j].t == floor(p->rows[j].t);
         small &= fabs(p->rows[j].y) < 50 || is_mark(p->rows[j].y);
     }
@@ -243,6 +245,11 @@ static void hand_on(reading *r, held *h)
             c.doubts[1], sizeof *c.doubts,
             "the weights are equal; if \"%s\" is the error, give it as --error",
             column_label(&r->s, r->column[UNUSED_ERROR]));
+    if (wordy && !weighted)
+        snprintf(c.doubts[1], sizeof *c.doubts,
+                 "the weights are equal, as %s has no numbers; give --error "
+                 "COL, or --error none",
+                 r->labels[ERROR]);
     if (p->mixed)
         snprintf(c.doubts[2], sizeof *c.doubts,
                  "\"%s\" has several values, which are fitted as one; give it "

@@ -8,14 +8,11 @@ extern char **environ;
 static const char *quoted(const char *text)
 {
     text = as_utf8(text);
-    char *result = lasting(strlen(text) + 2, 2), *end = result;
-    *end++ = '\'';
-    for (; *text; text++) {
-        if (*text == '\'')
-            *end++ = '\'';
-        *end++ = (char)((unsigned char)*text < ' ' ? ' ' : *text);
-    }
-    *end = '\'';
+    char *result = lasting(strlen(text) + 1, 5), *end = result;
+    *end++ = '"';
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        end += snprintf(end, 6, "\\0%03o", *c < ' ' ? ' ' : *c);
+    *end = '"';
     return result;
 }
 

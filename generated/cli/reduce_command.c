@@ -29,9 +29,14 @@ static double stated(const exposure *e, const char *card, const char *option)
     double value = NAN;
     char line[8192];
     for (int k = 0; file && k < 100 && fgets(line, sizeof line, file); k++) {
-        const char *at = strstr(line, format("# %s: ", option));
-        value =
-            at && isnan(value) ? strtod(at + strlen(option) + 4, NULL) : value;
+        char *at = strstr(line, format("# %s: ", option));
+        if (!at || !isnan(value))
+            continue;
+        at += strlen(option) + 4;
+        char *mark = at + strspn(at, "0123456789");
+        if (*mark == ',') /* a spreadsheet's decimal mark, or its padding */
+            *mark = '.';
+        value = strtod(at, NULL);
     }
     if (file)
         fclose(file);

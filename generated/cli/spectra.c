@@ -1,5 +1,7 @@
 /* Tangled from noweb/7-programs/spectra.nw; edit that file. */
 #include "cli/spectra.h"
+#include <ctype.h>
+#include <strings.h>
 
 setting *spectrum_options(spectrum_request *q, bool transform,
                           const setting *own)
@@ -137,11 +139,30 @@ static int by_wavenumber(const void *a, const void *b)
                    ((const sample *)b)->wavenumber);
 }
 
+/* Micrometres in the unit that a name gives: 0 for no unit, NaN if it is no
+ * length that we know. */
+static double unit_of(const char *name)
+{
+    static const struct {
+        const char *word;
+        double um;
+    } known[] = {{"nm", 1e-3},       {"nanomet", 1e-3}, {"um", 1},
+                 {"\u00b5m", 1},     {"\u03bcm", 1},    {"micro", 1},
+                 {"angstrom", 1e-4}, {"\u00c5", 1e-4}};
+    for (const char *at = name; *at; at++)
+        for (size_t k = 0; k < sizeof known / sizeof *known; k++)
+            if (!strncasecmp(at, known[k].word, strlen(known[k].word)) &&
+                (at == name || !isalpha((unsigned char)at[-1]) ||
+                 (at - name == 10 && !strncasecmp(name, "wavelength", 10))))
+                return known[k].um;
+    return strpbrk(name, "([") ? NAN : 0;
+}
+
 static sample *read_samples(job *j, const spectrum_request *q, chosen *r,
                             size_t *count)
 {
     const char *axis = format("%s", column_label(&r->s, r->c[r->axis]));
-    double per = strstr(axis, "nm") ? 1e7 : 1e4,
+    double unit = unit_of(axis), per = unit > 0 ? round(1e4 / unit) : 1e4,
            low = fmin(q->range[0], q->range[1]),
            high = fmax(q->range[0], q->range[1]), least = DBL_MAX, most = 0;
     losses lost = {0};
@@ -173,13 +194,21 @@ static sample *read_samples(job *j, const spectrum_request *q, chosen *r,
         rows = n & (n - 1) ? rows : resized(rows, 2 * n + 1, sizeof *rows);
         rows[n++] = x;
     }
+    bool foreign = r->axis == WAVELENGTH ? isnan(unit)
+                                         : unit != 0 && !strstr(axis, "cm") &&
+                                               !strstr(axis, "CM");
+    if (foreign && !q->column[r->axis])
+        complain(&r->s, WRONG_CALL,
+                 "%s: what unit is \"%s\" in? Give it as --wavenumber if 1/cm, "
+                 "or as --wavelength-um if um, nm or angstroms",
+                 j->operand, axis);
     if (r->guessed_axis && most < 100 && n)
         complain(
             &r->s, WRONG_CALL,
             "%s: is %s a wavelength? Give --wavelength-um 1, or --wavenumber 1",
             j->operand, axis);
     if (r->axis == WAVELENGTH && !q->column[WAVELENGTH] && least > 150 && n &&
-        !strchr(axis + 3, 'm'))
+        unit == 0)
         complain(&r->s, WRONG_CALL,
                  "%s: is %s in nanometres? Call it wavelength_nm, or give "
                  "--wavelength-um",

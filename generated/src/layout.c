@@ -15,11 +15,6 @@ typedef struct {
     int numeric[SW_MAX_COLUMNS];       /* numbers less words, in each column */
 } sample;
 
-static sw_cell_kind kind_of(const sw_text *t, size_t column)
-{
-    return sw_read_cell(sw_field(&t->row, column), &(double){0}, &(char){0});
-}
-
 static const sw_fields *split(sample *s, char delimiter, sw_record r)
 {
     sw_split(s->call, s->t, delimiter, r, &s->t->row);
@@ -36,7 +31,7 @@ static size_t score(sample *s, char delimiter, size_t *width)
         if (!f || !sw_ok(s->call) || (f->count < 2 && delimiter != ' '))
             continue;
         for (size_t k = 0; k < f->count; k++)
-            if (kind_of(s->t, k) == SW_CELL_NUMBER)
+            if (sw_kind_of(s->t, k) == SW_CELL_NUMBER)
                 s->weight[f->count] += strlen(sw_field(f, k)) + 1;
         widest = f->count > widest ? f->count : widest;
     }
@@ -48,13 +43,24 @@ static size_t score(sample *s, char delimiter, size_t *width)
     return delimiter == '\t' || delimiter == ' ' ? s->weight[*width] : total;
 }
 
+static bool has_lone_name(sample *s)
+{
+    for (const sw_record *r = s->lines; r < s->lines + s->count; r++)
+        if (!r->comment && !memchr(r->start, ',', r->length) &&
+            split(s, ' ', *r)->count == 1 &&
+            sw_is_letter(*sw_field(&s->t->row, 0)))
+            return s->t->delimiter == ',';
+    return false;
+}
+
 static void choose_delimiter(sample *s)
 {
     sw_text *t = s->t;
     size_t best = 0, width;
     for (const char *d = "\t;|, "; *d; d++) {
         size_t points = score(s, *d, &width);
-        if (points > best) {
+        if (points > best ||
+            (points == best && width == 1 && has_lone_name(s))) {
             best = points;
             t->delimiter = *d;
             t->columns = width;
@@ -103,10 +109,11 @@ static bool is_unit(const char *text)
 
 static tally judge(sample *s, char delimiter, sw_record r)
 {
-    const sw_fields *f = split(s, delimiter, r);
+    const sw_fields *f = &s->t->row;
+    sw_split_to_fit(s->call, s->t, delimiter, r, &s->t->row);
     tally n = {0};
     for (size_t k = 0; k < s->t->columns; k++) {
-        sw_cell_kind kind = kind_of(s->t, k);
+        sw_cell_kind kind = sw_kind_of(s->t, k);
         if (s->numeric[k] <= 0)
             continue;
         n.expected++;
@@ -128,24 +135,6 @@ static bool is_row(sample *s, sw_record r, bool whole)
     return n.numbers && (wide ? n.numbers >= n.words : !n.words);
 }
 
-static bool is_familiar(sw_record r)
-{
-    static const char *const stems[] = {"jd",   "time", "date", "mag",
-                                        "flux", "rv",   "vel",  "err",
-                                        "sig",  "wave", NULL};
-    size_t words = 0, known = 0;
-    for (size_t at = 0, n; at < r.length; at += n + 1) {
-        n = strcspn(r.start + at, " \t,;#\r\n");
-        bool found = false;
-        for (size_t k = 0; k < n && !found; k++)
-            for (const char *const *stem = stems; *stem; stem++)
-                found |= !sw_compare_n(r.start + at + k, *stem, strlen(*stem));
-        words += found || n > 2;
-        known += found;
-    }
-    return known > 1 && 4 * known >= 3 * words;
-}
-
 static bool lacks_label(const sample *s, sw_record header, sw_record row,
                         size_t names)
 {
@@ -156,14 +145,7 @@ static bool lacks_label(const sample *s, sw_record header, sw_record row,
 static int rank_as_header(sample *s, sw_record *r, sw_record row,
                           char *delimiter)
 {
-    r->comment |= *r->start == ';' && s->t->delimiter != ';';
-    size_t skip = r->comment ? strspn(r->start, " \t#%!/;") : 0;
-    r->start += skip;
-    r->length -= skip;
-    bool familiar = is_familiar(*r);
-    *delimiter = s->t->delimiter;
-    if ((r->comment || familiar) && !memchr(r->start, *delimiter, r->length))
-        *delimiter = memchr(r->start, ',', r->length) ? ',' : ' ';
+    *delimiter = sw_bare_header(s->t, r);
     tally n = judge(s, *delimiter, *r);
     size_t count = s->t->row.count + lacks_label(s, *r, row, s->t->row.count);
     bool fits =
@@ -174,28 +156,61 @@ static int rank_as_header(sample *s, sw_record *r, sw_record row,
             : count >= s->t->needed;
     if (!fits || n.numbers || 2 * n.words <= n.expected)
         return 0;
-    return n.units == n.words ? 1 : r->comment ? 2 + familiar : 4;
+    return n.units == n.words ? 1 : r->comment ? 2 + sw_is_familiar(*r) : 4;
 }
 
-static bool hides_row(sw_call *call, sw_text *t, sw_record r)
+static size_t next_whole_row(sample *s, size_t i)
 {
-    if (!t->delimiter || r.length < 2 || strchr(" \t", r.start[1]))
+    while (i < s->count && !is_row(s, s->lines[i], true))
+        i++;
+    return i;
+}
+
+static bool has_only_integers(sample *s, sw_record r)
+{
+    const sw_fields *f = split(s, s->t->delimiter, r);
+    bool only = !r.comment;
+    for (size_t k = 0; k < f->count && only; k++)
+        only = !sw_field(f, k)[strspn(sw_field(f, k), "-0123456789")];
+    return only;
+}
+
+static bool is_count(sample *s, size_t line)
+{
+    sw_text *t = s->t;
+    if (!has_only_integers(s, s->lines[line]))
         return false;
-    sw_split(call, t, t->delimiter,
-             (sw_record){r.start + 1, r.length - 1, .line = r.line}, &t->row);
-    size_t numbers = 0;
-    for (size_t k = 0; k < t->columns; k++)
-        numbers += kind_of(t, k) == SW_CELL_NUMBER;
-    return t->row.count == t->columns && numbers > 1;
+    size_t rows = 0;
+    for (size_t i = next_whole_row(s, line + 1); i < s->count; i++) {
+        if (has_only_integers(s, s->lines[i]))
+            return false;
+        rows += !s->lines[i].comment;
+    }
+    for (sw_record r; sw_next_record(s->call, t, false, &r);)
+        rows += !r.comment;
+    bool counts = false;
+    split(s, t->delimiter, s->lines[line]);
+    for (size_t k = 0; k < 3 && rows > t->columns + 1; k++) {
+        size_t n = strtoull(sw_field(&t->row, k), NULL, 10);
+        counts |= t->ended ? n == rows : n >= rows && n <= INT32_MAX;
+    }
+    if (counts)
+        sw_log(
+            s->call, SW_LOG_WARNING, "%s, line %zu: %s", t->name,
+            s->lines[line].line,
+            t->ended
+                ? "taken for a count of the rows, and skipped"
+                : "read as a row; if it is a count of them, put # before it");
+    return counts && t->ended;
 }
 
 static bool starts_rows(sample *s, sw_record r, bool named)
 {
     if (r.comment)
-        return named && hides_row(s->call, s->t, r);
+        return named && sw_hides_row(s->call, s->t, r);
     size_t numbers = judge(s, s->t->delimiter, r).numbers;
     return (numbers && s->t->row.count == s->t->columns &&
-            (named || kind_of(s->t, 0) == SW_CELL_NUMBER)) ||
+            (named || sw_kind_of(s->t, 0) == SW_CELL_NUMBER)) ||
            is_row(s, r, false);
 }
 
@@ -216,15 +231,18 @@ static void find_rows(sample *s, size_t *first)
                          (t->delimiter == ';' || !sw_may_be_thousands(text));
         }
         for (size_t k = 0; k < t->columns && numbers; k++) {
-            sw_cell_kind kind = kind_of(t, k);
+            sw_cell_kind kind = sw_kind_of(t, k);
             s->numeric[k] += (kind == SW_CELL_NUMBER) - (kind == SW_CELL_TEXT);
         }
     }
     for (size_t k = 0; k < t->columns; k++)
         t->needed = s->numeric[k] > 0 ? k + 1 : t->needed;
-    size_t end = 0, header = SIZE_MAX;
-    while (end < s->count && !is_row(s, s->lines[end], true))
-        end++;
+    size_t end = next_whole_row(s, 0), header = SIZE_MAX;
+    if (end < s->count && is_count(s, end)) {
+        memmove(s->lines + end, s->lines + end + 1,
+                (--s->count - end) * sizeof *s->lines);
+        end = next_whole_row(s, end);
+    }
     for (size_t i = 0, best = 1; i < end && end < s->count; i++) {
         sw_record r = s->lines[i];
         char delimiter;
@@ -232,7 +250,7 @@ static void find_rows(sample *s, size_t *first)
         if (rank >= best) {
             best = rank;
             header = i;
-            sw_split(s->call, t, delimiter, r, &t->names);
+            sw_split_to_fit(s->call, t, delimiter, r, &t->names);
             if (lacks_label(s, r, s->lines[end], t->names.count)) {
                 uint32_t *start = t->names.start;
                 memmove(start + 1, start, t->names.count++ * sizeof *start);
@@ -244,6 +262,15 @@ static void find_rows(sample *s, size_t *first)
     for (*first = header + 1;
          *first < end && !starts_rows(s, s->lines[*first], header != SIZE_MAX);)
         ++*first;
+    size_t above = 0;
+    for (size_t i = 0; header != SIZE_MAX && i < header; i++)
+        above += is_row(s, s->lines[i], false) &&
+                 judge(s, t->delimiter, s->lines[i]).numbers > 1;
+    if (above > 1)
+        sw_log(s->call, SW_LOG_WARNING,
+               "%s, line %zu: taken for the header, so %zu narrower rows of "
+               "numbers above it are skipped",
+               t->name, s->lines[header].line, above);
     if (end == s->count)
         sw_fail(s->call, SW_EFILE, "%s has no rows of numbers", t->name);
     else if (header == SIZE_MAX && *first && !s->lines[*first - 1].comment)
@@ -274,16 +301,25 @@ void sw_find_layout(sw_call *call, sw_text *t)
     s->call = call;
     s->t = t;
     size_t run = 0, header, first = 0;
+    t->numbered = true;
     while (s->count < SAMPLE &&
            sw_next_record(call, t, false, &s->lines[s->count])) {
         run = s->lines[s->count++].comment ? run + 1 : 0;
         if (run > COMMENTS) {
             sw_record *old = s->lines + --s->count - COMMENTS;
-            size_t keep = is_familiar(old[0]) && !is_familiar(old[1]);
+            size_t keep = sw_is_familiar(old[0]) && !sw_is_familiar(old[1]);
             memmove(old + keep, old + keep + 1,
                     (COMMENTS - keep) * sizeof *old);
         }
     }
+    for (size_t i = 0; i < s->count; i++) {
+        const char *c = s->lines[i].start + strspn(s->lines[i].start, " \t\"");
+        size_t n = strspn(c, "0123456789.eE+-");
+        t->numbered &= !(strcspn(c, "0123456789\r\n") < n && c[n] &&
+                         strchr("\" \t,;|", c[n]));
+    }
+    for (size_t i = 0; i < s->count; i++)
+        s->lines[i].comment = sw_is_comment(t, s->lines[i].start);
     if (find_bars(s, &header, &first)) {
         sw_split(call, t, 0, s->lines[header], &t->names);
     } else {
@@ -297,33 +333,4 @@ void sw_find_layout(sw_call *call, sw_text *t)
     }
     t->row.count = 0;
     sw_free_owned(call->ctx, s);
-}
-
-bool sw_next_row(sw_call *call, sw_text *t)
-{
-    sw_record r;
-    t->row.count = 0;
-    do {
-        if (!sw_next_record(call, t, true, &r))
-            return false;
-        if (r.comment && !t->warned && hides_row(call, t, r)) {
-            t->warned = true;
-            sw_log(call, SW_LOG_WARNING,
-                   "%s, line %zu: has the shape of a row, but is skipped as a "
-                   "comment, as are any others that start with %c",
-                   t->name, r.line, *r.start);
-        }
-        t->row.count = 0;
-    } while (r.comment);
-    sw_split(call, t, t->delimiter, r, &t->row);
-    t->line = r.line;
-    t->adrift = t->delimiter == ' ' && t->row.count < t->needed;
-    bool remark = t->delimiter == ' ' &&
-                  (t->needed < t->columns || kind_of(t, 0) == SW_CELL_TEXT);
-    if (t->row.count > t->columns && !remark &&
-        kind_of(t, t->columns) == SW_CELL_NUMBER)
-        sw_fail(call, SW_EFILE,
-                "%s, line %zu: %zu fields, where the table has %zu columns",
-                t->name, r.line, t->row.count, t->columns);
-    return sw_ok(call);
 }

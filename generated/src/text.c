@@ -56,9 +56,18 @@ static bool is_among(const char *text, const char *words)
     return false;
 }
 
-static bool is_comment(const char *line)
+static bool is_numbered(const char *c)
+{
+    size_t n = *c == '#' ? 1 + strspn(c + 1, "0123456789") : 0;
+    return n > 1 && c[n] && strchr("\" \t,;|", c[n]) &&
+           isdigit((unsigned char)c[n + strcspn(c + n, "0123456789\r\n")]);
+}
+
+bool sw_is_comment(const sw_text *t, const char *line)
 {
     line += strspn(line, " \t");
+    if (t->numbered && is_numbered(line + (*line == '"')))
+        return false;
     char first[9] = "";
     if (*line == '#')
         snprintf(first, sizeof first, "%.*s", (int)strcspn(line, " \t,;\r\n"),
@@ -91,9 +100,11 @@ static const char *end_of(const char *start, bool comment, size_t *breaks)
 bool sw_next_record(sw_call *call, sw_text *t, bool refill, sw_record *r)
 {
     while (sw_ok(call) && (t->at < t->filled || !t->ended)) {
+        if (!strncmp(t->buffer + t->at, "\xef\xbb\xbf", 3))
+            t->at += 3; /* of a file that was joined on */
         const char *start = t->buffer + t->at, *last = t->buffer + t->filled;
         size_t breaks = 0;
-        *r = (sw_record){start, 0, t->lines_read + 1, is_comment(start)};
+        *r = (sw_record){start, 0, t->lines_read + 1, sw_is_comment(t, start)};
         const char *end = end_of(start, r->comment, &breaks);
         if (end && end + 1 >= last && !t->ended) {
             if (t->at == 0)
@@ -147,13 +158,26 @@ void sw_add_field(void *text, size_t n, void *fields)
     f->bytes[f->used++] = '\0';
 }
 
+size_t sw_plus_minus(const char *text)
+{
+    return !strncmp(text, "+/-", 3)                                   ? 3
+           : !strncmp(text, "+-", 2) || !strncmp(text, "\xc2\xb1", 2) ? 2
+                                                                      : 0;
+}
+
 void sw_split(sw_call *call, const sw_text *t, char delimiter, sw_record r,
               sw_fields *fields)
 {
     char *c = (char *)r.start, *end = c + r.length;
     fields->count = fields->used = 0;
     if (delimiter == ' ') {
-        while ((c += strspn(c, " \t")) < end && *c != '#') {
+        while ((c += strspn(c, " \t")) < end &&
+               (*c != '#' || (t->numbered && !fields->count))) {
+            char *error = c + sw_plus_minus(c);
+            error += strspn(error, " \t");
+            c = error < end && isdigit((unsigned char)error[*error == '.'])
+                    ? error
+                    : c;
             char *close =
                 *c == '"' ? memchr(c + 1, '"', (size_t)(end - c - 1)) : NULL;
             char *stop = close ? close : c + strcspn(c, " \t\r\n");

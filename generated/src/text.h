@@ -25,6 +25,7 @@ typedef struct {
     size_t at, filled, line, lines_read;
     bool ended, adrift, warned;
     bool commas;    /* are known to be decimal marks */
+    bool numbered;  /* #1 is a name, and not a comment */
     char delimiter; /* ' ' for runs of blanks; 0 for the bars of an IPAC header
                      */
     size_t columns, needed; /* a row split by blanks needs so many fields */
@@ -50,6 +51,10 @@ SW_SHARED bool sw_next_record(sw_call *call, sw_text *t, bool refill,
 SW_SHARED void sw_split(sw_call *call, const sw_text *t, char delimiter,
                         sw_record r, sw_fields *fields);
 SW_SHARED void sw_add_field(void *text, size_t n, void *fields);
+SW_SHARED bool sw_is_comment(const sw_text *t, const char *line);
+
+/* The length of the plus-or-minus sign that starts the text, or 0. */
+SW_SHARED size_t sw_plus_minus(const char *text);
 
 /* *point becomes the decimal mark, if there is one. */
 SW_SHARED sw_cell_kind sw_read_cell(const char *text, double *value,

@@ -1,0 +1,22 @@
+/* Tangled from noweb/6-files/rows.nw; edit that file. */
+#pragma once
+#include "src/text.h"
+
+SW_SHARED bool sw_next_row(sw_call *call, sw_text *t);
+
+SW_SHARED bool sw_is_familiar(sw_record r);
+
+/* Takes any comment mark off a header, and gives its delimiter. */
+SW_SHARED char sw_bare_header(const sw_text *t, sw_record *r);
+
+/* Splits a line, and drops any +/- that makes it wider than the table. */
+SW_SHARED void sw_split_to_fit(sw_call *call, const sw_text *t, char delimiter,
+                               sw_record r, sw_fields *f);
+
+/* Whether a comment has the shape of a row. */
+SW_SHARED bool sw_hides_row(sw_call *call, sw_text *t, sw_record r);
+
+static inline sw_cell_kind sw_kind_of(const sw_text *t, size_t column)
+{
+    return sw_read_cell(sw_field(&t->row, column), &(double){0}, &(char){0});
+}
