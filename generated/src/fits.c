@@ -4,8 +4,15 @@
 
 typedef sw_fits_reader reader;
 
+void sw_fits_check_memory(sw_call *call, int status, const char *path)
+{
+    if (status == MEMORY_ALLOCATION || status == ARRAY_TOO_BIG)
+        sw_fail(call, SW_ENOMEM, "no memory to read %s", path);
+}
+
 static void check(reader *r, int status)
 {
+    sw_fits_check_memory(&r->call, status, r->path);
     char text[FLEN_STATUS];
     fits_get_errstatus(status, text);
     if (status == END_OF_FILE || status == READ_ERROR)
@@ -77,8 +84,8 @@ static double number(const reader *r, const char *key)
 static bool spells(const char *text, const char *word)
 {
     size_t n = strlen(word);
-    return !strncasecmp(text, word, n) &&
-           (!text[n] || (n > 2 && !strcasecmp(text + n, "s")));
+    return !sw_compare_n(text, word, n) &&
+           (!text[n] || (n > 2 && !sw_compare(text + n, "s")));
 }
 
 double sw_metres_in(const char *unit)

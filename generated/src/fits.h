@@ -2,11 +2,9 @@
 #pragma once
 #include "skyweave/fits.h"
 #include "src/arrays.h"
+#include "src/text.h"
 #include <errno.h>
 #include <fitsio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 typedef struct {
     sw_call call;
@@ -18,6 +16,8 @@ typedef struct {
     void *values;
 } sw_fits_reader;
 
+SW_SHARED void sw_fits_check_memory(sw_call *call, int status,
+                                    const char *path);
 SW_SHARED void sw_fits_read_pixels(sw_fits_reader *r);
 SW_SHARED void sw_fits_orient(sw_fits_reader *r);
 SW_SHARED void sw_fits_read_scale(sw_fits_reader *r);

@@ -1,7 +1,6 @@
 /* Tangled from noweb/6-files/images.nw; edit that file. */
 #include "skyweave/images.h"
 #include "src/fits.h"
-#include "src/text.h"
 
 static bool could_be_length(const sw_array *array, const char *unit_key,
                             const char *type_key)
@@ -22,8 +21,10 @@ static sw_status read_array(sw_context *ctx, const char *path, bool cube,
         sw_fits_read_pixels(&r);
     sw_array ours = {r.grid, r.planes, .values = r.values};
     int status = 0, cards;
-    if (sw_ok(&r.call) &&
-        fits_convert_hdr2str(r.file, 1, NULL, 0, &ours.header, &cards, &status))
+    if (sw_ok(&r.call))
+        fits_convert_hdr2str(r.file, 1, NULL, 0, &ours.header, &cards, &status);
+    sw_fits_check_memory(&r.call, status, path);
+    if (status)
         sw_fail(&r.call, SW_EFILE, "%s has a header that cannot be read", path);
     char unit[SW_CARD_TEXT];
     if (sw_ok(&r.call) && !cube) {
@@ -72,7 +73,7 @@ const char *sw_array_text(const sw_array *array, const char *key,
         int status = 0, n;
         memcpy(card, at, 80);
         if (fits_get_keyname(card, name, &n, &status) ||
-            strcasecmp(name, key) != 0 ||
+            sw_compare(name, key) != 0 ||
             fits_parse_value(card, value, NULL, &status))
             continue;
         const char *from = value + (*value == '\'');

@@ -1,9 +1,8 @@
 /* Tangled from noweb/6-files/tables.nw; edit that file. */
 #include "src/constants.h"
+#include "src/fits.h"
 #include "src/jcamp.h"
 #include "src/layout.h"
-#include <fitsio.h>
-#include <strings.h>
 
 enum {
     BLOCK = 1024,
@@ -24,20 +23,30 @@ struct sw_table {
     char cell[FITS_TEXT], path[];
 };
 
-static bool copy_whole(sw_call *call, sw_table *t, size_t limit)
+static const double *held_row(const sw_table *t)
 {
-    sw_text *text = t->text;
-    FILE *copy = open_memstream((char **)&t->copy, &t->copy_bytes);
-    size_t total = 0;
-    for (size_t n = text->filled; copy && n && total <= limit;
-         n = fread(text->buffer, 1, SW_MAX_LINE_BYTES, text->file))
-        total += fwrite(text->buffer, 1, n, copy);
-    if (!copy || ferror(copy) | fclose(copy) || total > limit)
-        sw_fail(call, SW_ENOMEM,
-                "%s must be read whole, and is over %.3g GB or does not fit in "
-                "memory",
-                t->path, 1e-9 * (double)limit);
-    return sw_ok(call);
+    return t->held.count && t->row >= 1 && t->row <= t->rows
+               ? t->held.values + 3 * (size_t)(t->row - 1)
+               : NULL;
+}
+
+static void judge_number(double x, double *value, sw_cell_kind *kind)
+{
+    *kind = isfinite(x) ? SW_CELL_NUMBER : SW_CELL_NOT_FINITE;
+    *value = isfinite(x) ? x : NAN;
+}
+
+/* With a point, whatever the caller's locale prints for one. */
+static const char *print_cell(sw_table *t, int digits, double x)
+{
+    snprintf(t->cell, sizeof t->cell, "%.*g", digits, x);
+    char *mark = t->cell + strspn(t->cell, "-0123456789"),
+         *rest = strpbrk(mark, "0123456789");
+    if (rest && *mark != 'e') {
+        memmove(mark + 1, rest, strlen(rest) + 1);
+        *mark = '.';
+    }
+    return t->cell;
 }
 
 static void open_fits(sw_call *call, sw_table *t, bool piped)
@@ -45,7 +54,8 @@ static void open_fits(sw_call *call, sw_table *t, bool piped)
     sw_text *text = t->text;
     int status = 0, type = IMAGE_HDU, columns = 0;
     if (piped || ftell(text->file) < 0) {
-        if (copy_whole(call, t, (size_t)1 << 33))
+        if ((t->copy =
+                 sw_text_whole(call, text, (size_t)1 << 33, &t->copy_bytes)))
             fits_open_memfile(&t->fits, "pipe", READONLY, &t->copy,
                               &t->copy_bytes, 0, NULL, &status);
         else
@@ -54,6 +64,7 @@ static void open_fits(sw_call *call, sw_table *t, bool piped)
         fits_open_diskfile(&t->fits, t->path, READONLY, &status);
     }
     bool is_fits = !status;
+    sw_fits_check_memory(call, status, t->path);
     int best = 0;
     for (LONGLONG unit = 2, most = -1, rows = 0;
          is_fits && !fits_movabs_hdu(t->fits, (int)unit, &type, &status);
@@ -63,8 +74,10 @@ static void open_fits(sw_call *call, sw_table *t, bool piped)
             most = rows;
             best = (int)unit;
         }
+    sw_fits_check_memory(call, status, t->path);
     status = !best;
-    fits_movabs_hdu(t->fits, best, &type, &status);
+    sw_fits_check_memory(call, fits_movabs_hdu(t->fits, best, &type, &status),
+                         t->path);
     if (status)
         sw_fail(call, SW_EFILE,
                 is_fits ? "%s holds no table, or is truncated"
@@ -116,9 +129,7 @@ static bool fits_number(sw_call *call, sw_table *t, size_t column,
             return true;
         t->cached_from[column] = from;
     }
-    double x = t->cache[column][t->row - from];
-    *kind = isfinite(x) ? SW_CELL_NUMBER : SW_CELL_NOT_FINITE;
-    *value = isfinite(x) ? x : NAN;
+    judge_number(t->cache[column][t->row - from], value, kind);
     return true;
 }
 
@@ -133,7 +144,7 @@ static const char *fits_text(sw_table *t, size_t column)
     if (type == TFLOAT || type == TDOUBLE) {
         if (!fits_read_col(t->fits, TDOUBLE, k, t->row, 1, 1, NULL, &x, &any,
                            &status))
-            snprintf(cell, FITS_TEXT, "%.*g", type == TFLOAT ? 7 : 17, x);
+            print_cell(t, type == TFLOAT ? 7 : 17, x);
     } else if (type != TSTRING && type != TLOGICAL) {
         if (!fits_read_col(t->fits, TLONGLONG, k, t->row, 1, 1, NULL, &whole,
                            &any, &status))
@@ -147,16 +158,16 @@ static const char *fits_text(sw_table *t, size_t column)
 
 static void open_any(sw_call *call, sw_table *t, bool piped)
 {
-    const char *start = t->text->buffer + t->text->at,
-               *data = strstr(start, "DATA:");
-    bool jcamp = !strncasecmp(start + strspn(start, " \t\r\n"), "##TITLE", 7);
+    size_t mark = t->text->at;
+    const char *start = t->text->buffer + mark, *data = strstr(start, "DATA:");
+    bool jcamp = !sw_compare_n(start + strspn(start, " \t\r\n"), "##TITLE", 7);
     if (!strncmp(start, "SIMPLE  =", 9) || !strncmp(start, "\x1f\x8b", 2))
         open_fits(call, t, piped);
     else if (!jcamp && !(data && strstr(data, "type:")))
         sw_find_layout(call, t->text);
-    else if (copy_whole(call, t, 1 << 28))
+    else if ((t->copy = sw_text_whole(call, t->text, 1 << 28, &t->copy_bytes)))
         (jcamp ? sw_read_jcamp : sw_read_constants)(
-            call, (char *)t->copy + t->text->at, t->text, &t->held);
+            call, (char *)t->copy + mark, t->text, &t->held);
     t->rows = t->fits ? t->rows : (LONGLONG)t->held.count;
 }
 
@@ -208,7 +219,7 @@ const char *sw_table_name(const sw_table *table, size_t column)
 static int likeness(const char *name, const char *wanted)
 {
     size_t n = strlen(wanted);
-    if (!n || strncasecmp(name, wanted, n) != 0)
+    if (!n || sw_compare_n(name, wanted, n) != 0)
         return 0;
     if (!name[n])
         return strcmp(name, wanted) == 0 ? 3 : 2;
@@ -274,11 +285,8 @@ const char *sw_table_text(sw_table *table, size_t column)
 {
     if (column >= sw_table_columns(table))
         return "";
-    if (table->held.count && table->row >= 1 && table->row <= table->rows) {
-        snprintf(table->cell, sizeof table->cell, "%.17g",
-                 table->held.values[3 * (size_t)(table->row - 1) + column]);
-        return table->cell;
-    }
+    if (held_row(table))
+        return print_cell(table, 17, held_row(table)[column]);
     return table->fits ? fits_text(table, column)
                        : sw_field(&table->text->row, column);
 }
@@ -296,6 +304,10 @@ sw_status sw_table_number(sw_table *table, size_t column, double *value,
     if (!sw_ok(&call) ||
         (table->fits && fits_number(&call, table, column, value, kind)))
         return call.status;
+    if (held_row(table)) {
+        judge_number(held_row(table)[column], value, kind);
+        return SW_OK;
+    }
     const char *text = sw_table_text(table, column);
     char point = 0;
     *kind = table->text->adrift ? SW_CELL_ADRIFT

@@ -3,7 +3,6 @@
 #include <csv.h>
 #include <ctype.h>
 #include <errno.h>
-#include <strings.h>
 
 static int is_space(unsigned char c)
 {
@@ -35,7 +34,8 @@ sw_text *sw_text_open(sw_call *call, const char *path, const char *name)
     if (t->file)
         fill(call, t);
     else
-        sw_fail(call, SW_EFILE, "cannot read %s: %s", name, strerror(errno));
+        sw_fail(call, errno == ENOMEM ? SW_ENOMEM : SW_EFILE,
+                "cannot read %s: %s", name, strerror(errno));
     if (sw_ok(call) && !strncmp(t->buffer, "\xef\xbb\xbf", 3))
         t->at = 3;
     return t;
@@ -51,14 +51,23 @@ void sw_text_close(sw_text *t)
 static bool is_among(const char *text, const char *words)
 {
     for (size_t n = strlen(text); *words; words += strcspn(words, " ") + 1)
-        if (strcspn(words, " ") == n && !strncasecmp(text, words, n))
+        if (strcspn(words, " ") == n && !sw_compare_n(text, words, n))
             return true;
     return false;
 }
 
-static bool is_comment(const char *line)
+static bool is_numbered(const char *c)
+{
+    size_t n = *c == '#' ? 1 + strspn(c + 1, "0123456789") : 0;
+    return n > 1 && c[n] && strchr("\" \t,;|", c[n]) &&
+           isdigit((unsigned char)c[n + strcspn(c + n, "0123456789\r\n")]);
+}
+
+bool sw_is_comment(const sw_text *t, const char *line)
 {
     line += strspn(line, " \t");
+    if (t->numbered && is_numbered(line + (*line == '"')))
+        return false;
     char first[9] = "";
     if (*line == '#')
         snprintf(first, sizeof first, "%.*s", (int)strcspn(line, " \t,;\r\n"),
@@ -91,9 +100,11 @@ static const char *end_of(const char *start, bool comment, size_t *breaks)
 bool sw_next_record(sw_call *call, sw_text *t, bool refill, sw_record *r)
 {
     while (sw_ok(call) && (t->at < t->filled || !t->ended)) {
+        if (!strncmp(t->buffer + t->at, "\xef\xbb\xbf", 3))
+            t->at += 3; /* of a file that was joined on */
         const char *start = t->buffer + t->at, *last = t->buffer + t->filled;
         size_t breaks = 0;
-        *r = (sw_record){start, 0, t->lines_read + 1, is_comment(start)};
+        *r = (sw_record){start, 0, t->lines_read + 1, sw_is_comment(t, start)};
         const char *end = end_of(start, r->comment, &breaks);
         if (end && end + 1 >= last && !t->ended) {
             if (t->at == 0)
@@ -147,17 +158,30 @@ void sw_add_field(void *text, size_t n, void *fields)
     f->bytes[f->used++] = '\0';
 }
 
+size_t sw_plus_minus(const char *text)
+{
+    return !strncmp(text, "+/-", 3)                                   ? 3
+           : !strncmp(text, "+-", 2) || !strncmp(text, "\xc2\xb1", 2) ? 2
+                                                                      : 0;
+}
+
 void sw_split(sw_call *call, const sw_text *t, char delimiter, sw_record r,
               sw_fields *fields)
 {
     char *c = (char *)r.start, *end = c + r.length;
     fields->count = fields->used = 0;
     if (delimiter == ' ') {
-        while ((c += strspn(c, " \t")) < end && *c != '#') {
+        while ((c += strspn(c, " \t")) < end &&
+               (*c != '#' || (t->numbered && !fields->count))) {
+            char *error = c + sw_plus_minus(c);
+            error += strspn(error, " \t");
+            c = error < end && isdigit((unsigned char)error[*error == '.'])
+                    ? error
+                    : c;
             char *close =
                 *c == '"' ? memchr(c + 1, '"', (size_t)(end - c - 1)) : NULL;
             char *stop = close ? close : c + strcspn(c, " \t\r\n");
-            if (!close && isalpha((unsigned char)*c) && stop[0] == ' ' &&
+            if (!close && sw_is_letter(*c) && stop[0] == ' ' &&
                 (stop[1] == '(' || stop[1] == '[')) {
                 stop += strcspn(stop, ")]\r\n");
                 stop += stop < end;
@@ -242,6 +266,31 @@ sw_cell_kind sw_read_cell(const char *text, double *value, char *point)
     return is_among(text + (*text == '-' || *text == '+'), "nan inf infinity ")
                ? SW_CELL_NOT_FINITE
                : SW_CELL_TEXT;
+}
+
+char *sw_text_whole(sw_call *call, sw_text *t, size_t limit, size_t *bytes)
+{
+    char *all = NULL;
+    for (*bytes = 0; sw_ok(call); fill(call, t)) {
+        size_t total = *bytes + t->filled;
+        char *longer = total <= limit ? realloc(all, total + 1) : NULL;
+        if (!longer) {
+            sw_fail(call, total > limit ? SW_EFILE : SW_ENOMEM,
+                    "%s must be read whole, and %s %zu MB", t->name,
+                    total > limit ? "is over the limit of"
+                                  : "there is no memory past",
+                    sw_min_size(total, limit) >> 20);
+            break;
+        }
+        all = longer;
+        memcpy(all + *bytes, t->buffer, t->filled + 1);
+        *bytes = total;
+        t->at = t->filled;
+        if (t->ended)
+            return all;
+    }
+    free(all);
+    return NULL;
 }
 
 void sw_add_row(sw_call *call, sw_rows *rows, double a, double b, double c)

@@ -25,6 +25,7 @@ typedef struct {
     size_t at, filled, line, lines_read;
     bool ended, adrift, warned;
     bool commas;    /* are known to be decimal marks */
+    bool numbered;  /* #1 is a name, and not a comment */
     char delimiter; /* ' ' for runs of blanks; 0 for the bars of an IPAC header
                      */
     size_t columns, needed; /* a row split by blanks needs so many fields */
@@ -38,6 +39,11 @@ SW_SHARED sw_text *sw_text_open(sw_call *call, const char *path,
                                 const char *name);
 SW_SHARED void sw_text_close(sw_text *t);
 
+/* All of a file that has just been opened, and a zero byte; the caller frees
+ * it. */
+SW_SHARED char *sw_text_whole(sw_call *call, sw_text *t, size_t limit,
+                              size_t *bytes);
+
 /* The next line that is not blank; false at the end, or at the buffer's end
  * unless it may be refilled. */
 SW_SHARED bool sw_next_record(sw_call *call, sw_text *t, bool refill,
@@ -45,6 +51,10 @@ SW_SHARED bool sw_next_record(sw_call *call, sw_text *t, bool refill,
 SW_SHARED void sw_split(sw_call *call, const sw_text *t, char delimiter,
                         sw_record r, sw_fields *fields);
 SW_SHARED void sw_add_field(void *text, size_t n, void *fields);
+SW_SHARED bool sw_is_comment(const sw_text *t, const char *line);
+
+/* The length of the plus-or-minus sign that starts the text, or 0. */
+SW_SHARED size_t sw_plus_minus(const char *text);
 
 /* *point becomes the decimal mark, if there is one. */
 SW_SHARED sw_cell_kind sw_read_cell(const char *text, double *value,
@@ -65,6 +75,26 @@ SW_SHARED void sw_add_row(sw_call *call, sw_rows *rows, double a, double b,
                           double c);
 SW_SHARED void sw_name_columns(sw_text *t, const char *a, const char *b,
                                const char *c);
+
+static inline bool sw_is_letter(char c)
+{
+    return (c | 32) >= 'a' && (c | 32) <= 'z';
+}
+
+/* As strncasecmp and strcasecmp, which in a Turkish locale would not match I
+ * with i. */
+static inline int sw_compare_n(const char *a, const char *b, size_t n)
+{
+    for (; n && (*a || *b); n--, a++, b++)
+        if (*a != *b && !(sw_is_letter(*a) && (*a ^ 32) == *b))
+            return 1;
+    return 0;
+}
+
+static inline int sw_compare(const char *a, const char *b)
+{
+    return sw_compare_n(a, b, SIZE_MAX);
+}
 
 static inline const char *sw_field(const sw_fields *f, size_t k)
 {
