@@ -17,7 +17,8 @@ TEST(baluev_levels_match_astropy)
                                         .classical = is_classical(t, row)};
             sw_curve_summary s = {.size = sizeof s};
             OK(sw_curve_summarize(ctx, curve, &o, &s));
-            double cycles = s.time_sd * cell(t, row, "df") * cell(t, row, "nf");
+            double cycles =
+                s.time_deviation * cell(t, row, "df") * cell(t, row, "nf");
             NEAR(sw_baluev_level(curve.n, 1, cycles, cell(t, row, "fap")),
                  cell(t, row, "baluev_level"), 1e-7);
         }

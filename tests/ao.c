@@ -4,9 +4,9 @@
 static sw_ao_options small_disc(void)
 {
     sw_ao_options o = sw_ao_defaults();
-    o.pupil = SW_PUPIL_DISC;
+    o.pupil = SW_PUPIL_CIRCLE;
     o.diameter_m = 4;
-    o.lenslets = 8;
+    o.lenslets_across = 8;
     o.pixels_per_lenslet = 4;
     o.settle_frames = 10;
     return o;
@@ -38,7 +38,7 @@ static sw_ao_options case_of(table t, size_t row, sw_layer *layer)
     o.layers = layer;
     o.layer_count = 1;
     o.diameter_m = cell(t, row, "D");
-    o.lenslets = (size_t)cell(t, row, "nl");
+    o.lenslets_across = (size_t)cell(t, row, "nl");
     o.pixels_per_lenslet = (size_t)cell(t, row, "npx");
     o.turbulence = (sw_turbulence){cell(t, row, "r0"), cell(t, row, "L0")};
     o.rate_hz = cell(t, row, "rate");
@@ -66,7 +66,7 @@ SLOW_TEST(geometric_loops_fall_in_their_windows)
 SLOW_TEST(diffractive_loops_fall_in_their_windows)
 {
     table t = read_table("ao_windows.csv");
-    sw_camera camera = sw_camera_defaults();
+    sw_camera_options camera = sw_camera_defaults();
     for (size_t row = 0; row < t.rows; row++) {
         sw_layer layer;
         sw_ao_options o = case_of(t, row, &layer);
@@ -83,7 +83,7 @@ TEST(the_budget_matches_independent_integrals)
     for (size_t row = 0; row < t.rows; row++) {
         sw_layer layer;
         sw_ao_options o = case_of(t, row, &layer);
-        sw_budget b = {.size = sizeof b};
+        sw_budget_summary b = {.size = sizeof b};
         layer.direction = row % 2 ? SW_PI / 2 : 0;
         OK(sw_ao_budget(ctx, &o, &b));
         CLOSE(1e9 * b.fitting_m, cell(t, row, "fourier_fitting_nm"), 3e-3);
@@ -111,7 +111,7 @@ SLOW_TEST(the_default_gmt_needs_its_phasing)
 /* A mirror shape within the controlled modes: the loop's own settled answer. */
 static float *controlled_shape(sw_ao_options o)
 {
-    sw_lenslet_array array = {o.lenslets, o.pixels_per_lenslet};
+    sw_lenslet_array array = {o.lenslets_across, o.pixels_per_lenslet};
     uint8_t lenslets[64], actuators[81];
     float *commands = NEW(float, 69), *shape = NEW(float, 1024);
     sw_ao *ao;
@@ -119,7 +119,7 @@ static float *controlled_shape(sw_ao_options o)
     OK(sw_ao_run(ao, 5, NULL));
     OK(sw_ao_read(ao, SW_AO_COMMANDS, 69, commands));
     sw_ao_destroy(ao);
-    OK(sw_fried_geometry_disc(ctx, array, 0, 0.5, lenslets, actuators));
+    OK(sw_fried_geometry_circle(ctx, array, 0, 0.5, lenslets, actuators));
     memset(shape, 0, 4096);
     plain_mirror(array, actuators, o.coupling, 1, commands, shape);
     return shape;
@@ -131,12 +131,12 @@ TEST(a_still_aberration_decays_as_the_step_response)
     sw_ao_options o = small_disc();
     sw_layer layer = sw_layer_defaults();
     layer.wind_m_s = 0;
-    layer.screen = controlled_shape(o);
+    layer.screen_m = controlled_shape(o);
     layer.screen_grid = (sw_grid){32, 32, 0.125};
     o.layers = &layer;
     o.layer_count = 1;
     float *pupil = disc_on(layer.screen_grid, 0), residual[1024];
-    double start = plain_moments(1024, layer.screen, NULL, NULL, pupil).mean;
+    double start = plain_moments(1024, layer.screen_m, NULL, NULL, pupil).mean;
     for (size_t row = 0; row < t.rows; row += 12) {
         o.gain = cell(t, row, "gain");
         o.delay_frames = cell(t, row, "delay");
@@ -147,8 +147,8 @@ TEST(a_still_aberration_decays_as_the_step_response)
             OK(sw_ao_read(ao, SW_AO_RESIDUAL, 1024, residual));
             double along = 0, norm = 0;
             for (size_t i = 0; i < 1024; i++) {
-                along += pupil[i] * residual[i] * (layer.screen[i] - start);
-                norm += pupil[i] * pow(layer.screen[i] - start, 2);
+                along += pupil[i] * residual[i] * (layer.screen_m[i] - start);
+                norm += pupil[i] * pow(layer.screen_m[i] - start, 2);
             }
             NEAR(along / norm, cell(t, row + k, "residual"), 1e-5);
         }
@@ -162,7 +162,7 @@ TEST(a_leak_and_a_fraction_of_delay_follow_their_recurrence)
     sw_ao_options o = small_disc();
     sw_layer layer = sw_layer_defaults();
     layer.wind_m_s = 0;
-    layer.screen = controlled_shape(o);
+    layer.screen_m = controlled_shape(o);
     layer.screen_grid = (sw_grid){32, 32, 0.125};
     o.layers = &layer;
     o.layer_count = 1;
@@ -193,8 +193,8 @@ TEST(batches_and_groups_equal_a_frame_at_a_time)
     const double delays[] = {1, 2, 3, 6, 40};
     for (size_t k = 0; k < COUNT(delays); k++) {
         sw_ao_options o = small_disc();
-        o.pupil = k == 2 ? SW_PUPIL_DISC : SW_PUPIL_GMT;
-        o.lenslets = 9;
+        o.pupil = k == 2 ? SW_PUPIL_CIRCLE : SW_PUPIL_GMT;
+        o.lenslets_across = 9;
         o.science_wavelength_m = 1e-5;
         o.delay_frames = delays[k];
         o.gain = 0.8 / delays[k];
@@ -237,7 +237,7 @@ TEST(a_run_can_be_split_and_reset_and_allocates_nothing)
     OK(sw_ao_step(ao, NULL));
     sw_ao_summary second = summary_of(ao);
     OK(sw_ao_read(ao, SW_AO_SLOPES, 104, split));
-    CHECK(second.frames == 200 && second.averaged_frames == 190 &&
+    CHECK(second.total_frames == 200 && second.averaged_frames == 190 &&
           second.imaged_frames == 19);
     CLOSE(second.strehl, first.strehl, 1e-6);
     for (size_t i = 0; i < 104; i++)
@@ -249,7 +249,7 @@ TEST(the_images_centre_is_the_strehl_ratio_of_its_frames)
 {
     sw_ao_options o = small_disc();
     o.pupil = SW_PUPIL_GMT;
-    o.lenslets = 12;
+    o.lenslets_across = 12;
     o.science_wavelength_m = 5e-6;
     o.image_every = 7;
     double strehl[80], rms[80], expected = 0;
@@ -311,7 +311,7 @@ TEST(progress_can_cancel_and_the_run_goes_on)
     OK(sw_context_create(&how, &c));
     OK(sw_ao_create(c, &o, &ao));
     EQUAL(sw_ao_run(ao, 1000000, NULL), SW_ECANCELLED);
-    size_t done = summary_of(ao).frames;
+    size_t done = summary_of(ao).total_frames;
     CHECK(done > 0 && done < 10000 && strstr(sw_message(c), "cancelled"));
     CLOSE(fraction, 1e-6 * (double)done, 1e-12);
     sw_ao_run(ao, 10, NULL);
@@ -331,7 +331,7 @@ TEST(an_impossible_system_is_refused_with_its_cause)
     o = small_disc();
     o.obscuration = 0.99;
     REFUSED(sw_ao_create(ctx, &o, &ao), "no lenslet is lit");
-    o.lenslets = 1000;
+    o.lenslets_across = 1000;
     FAILS(sw_ao_create(ctx, &o, &ao), SW_ENOMEM, "GB of memory");
     o.delay_frames = 0.5;
     REFUSED(sw_ao_create(ctx, &o, &ao), "delay_frames");

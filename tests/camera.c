@@ -5,7 +5,7 @@
 static const double lambda_over_d = 6e-7 / 0.2;
 
 /* Two by two lenslets of ten pixels: full, half lit, full and dark. */
-static sw_sensor *four_lenslets(sw_camera camera)
+static sw_sensor *four_lenslets(sw_camera_options camera)
 {
     float pupil[400];
     for (int k = 0; k < 400; k++)
@@ -37,16 +37,16 @@ static double dirichlet(double angle)
 TEST(a_spot_is_the_square_apertures_pattern_at_any_sampling)
 {
     for (int form = 0; form < 3; form++) {
-        sw_camera c = sw_camera_defaults();
+        sw_camera_options c = sw_camera_defaults();
         c.on_a_pixel = form == 1;
         c.sampling = form == 2 ? 1 : 2;
-        c.pixels = form == 1 ? 7 : 8;
+        c.detector_pixels = form == 1 ? 7 : 8;
         sw_sensor *sensor = four_lenslets(c);
         float slopes[8], frame[256];
         OK(sw_sensor_measure(sensor, 1, tilted(0.7, -0.2), slopes));
-        OK(sw_camera_read(sensor, frame));
-        for (size_t y = 0; y < c.pixels; y++)
-            for (size_t x = 0; x < c.pixels; x++) {
+        OK(sw_sensor_read_detector(sensor, frame));
+        for (size_t y = 0; y < c.detector_pixels; y++)
+            for (size_t x = 0; x < c.detector_pixels; x++) {
                 double u = ((double)x - (form == 1 ? 3 : 3.5)) / c.sampling -
                            0.7,
                        v = ((double)y - (form == 1 ? 3 : 3.5)) / c.sampling +
@@ -55,7 +55,7 @@ TEST(a_spot_is_the_square_apertures_pattern_at_any_sampling)
                     form < 2 ? dirichlet(u) * dirichlet(v)
                              : (dirichlet(u - 0.25) + dirichlet(u + 0.25)) *
                                    (dirichlet(v - 0.25) + dirichlet(v + 0.25));
-                NEAR(frame[2 * y * c.pixels + x], due / 4, 2e-6);
+                NEAR(frame[2 * y * c.detector_pixels + x], due / 4, 2e-6);
             }
         sw_sensor_destroy(sensor);
     }
@@ -64,7 +64,7 @@ TEST(a_spot_is_the_square_apertures_pattern_at_any_sampling)
 TEST(flat_gives_zero_and_a_small_tilt_its_own_angle)
 {
     for (int form = 0; form < 6; form++) {
-        sw_camera c = sw_camera_defaults();
+        sw_camera_options c = sw_camera_defaults();
         c.centroid = (sw_centroid)(form / 2);
         c.on_a_pixel = form % 2;
         sw_sensor *sensor = four_lenslets(c);
@@ -79,11 +79,11 @@ TEST(flat_gives_zero_and_a_small_tilt_its_own_angle)
                   k % 4 == 3 ? 0 : lambda_over_d * (k < 4 ? 0.01 : -0.012),
                   0.02);
         OK(sw_sensor_measure(sensor, 1, tilted(3, 0), slopes));
-        sw_camera_summary s = {.size = sizeof s};
-        OK(sw_camera_summarize(sensor, &s));
+        sw_sensor_summary s = {.size = sizeof s};
+        OK(sw_sensor_summarize(sensor, &s));
         CHECK(s.spots == 12 && s.overflows == 3);
         if (form == 0)
-            NEAR(s.gain, 0.9, 0.05);
+            NEAR(s.centroid_gain, 0.9, 0.05);
         sw_sensor_destroy(sensor);
     }
 }
@@ -106,24 +106,26 @@ TEST(a_centroids_variance_is_that_of_photons_and_read_noise)
             arms += pow(x - 4.5, 2);
         }
     for (size_t i = 0; i < COUNT(cases); i++) {
-        sw_camera c = sw_camera_defaults();
+        sw_camera_options c = sw_camera_defaults();
         c.photons = cases[i][0] / seen;
-        c.read_noise = cases[i][1];
-        c.background = cases[i][2];
+        c.read_noise_e = cases[i][1];
+        c.background_e = cases[i][2];
         sw_sensor *sensor;
-        sw_camera_summary s = {.size = sizeof s};
+        sw_sensor_summary s = {.size = sizeof s};
         OK(sw_sensor_create_diffractive(ctx, (sw_lenslet_array){1, 10}, 0.2,
                                         flat, &(uint8_t){1}, &c, &sensor));
         OK(sw_sensor_measure(sensor, FRAMES, flat, slopes));
-        OK(sw_camera_summarize(sensor, &s));
+        OK(sw_sensor_summarize(sensor, &s));
         double variance = 0, n = cases[i][0];
         for (size_t k = 0; k < 2 * (size_t)FRAMES; k++)
-            variance += pow(slopes[k] * s.gain / s.pixel, 2) / (2 * FRAMES);
+            variance +=
+                pow(slopes[k] * s.centroid_gain / s.detector_pixel_angle, 2) /
+                (2 * FRAMES);
         if (n > 1)
             CLOSE(variance,
                   moment / seen / n +
-                      (c.read_noise * c.read_noise + c.background) * arms /
-                          (n * n),
+                      (c.read_noise_e * c.read_noise_e + c.background_e) *
+                          arms / (n * n),
                   0.1);
         CHECK(variance <= 25 && (n > 0 || variance == 0));
         sw_sensor_destroy(sensor);
@@ -133,13 +135,14 @@ TEST(a_centroids_variance_is_that_of_photons_and_read_noise)
 static sw_ao_options eight_metres(void)
 {
     sw_ao_options o = sw_ao_defaults();
-    o.pupil = SW_PUPIL_DISC;
-    o.lenslets = 16;
+    o.pupil = SW_PUPIL_CIRCLE;
+    o.lenslets_across = 16;
     o.image_every = 0;
     return o;
 }
 
-static sw_ao_summary run(sw_ao_options o, size_t frames, sw_budget *budget)
+static sw_ao_summary run(sw_ao_options o, size_t frames,
+                         sw_budget_summary *budget)
 {
     sw_ao *ao;
     sw_ao_summary s = {.size = sizeof s};
@@ -161,16 +164,16 @@ static double added(double with, double without)
 
 SLOW_TEST(a_faint_star_costs_what_the_budget_says)
 {
-    sw_camera camera = sw_camera_defaults();
+    sw_camera_options camera = sw_camera_defaults();
     sw_ao_options o = eight_metres();
     o.camera = &camera;
     sw_ao_summary bright = run(o, 1050, NULL);
     double last = bright.strehl;
     for (int magnitude = 10; magnitude <= 12; magnitude++) {
-        sw_budget b;
+        sw_budget_summary b;
         o.magnitude = magnitude;
         sw_ao_summary s = run(o, 1050, &b);
-        CLOSE(s.photons,
+        CLOSE(s.photons_per_lenslet,
               1.069e10 * pow(10, -0.4 * magnitude) * 0.25 * 0.5 / 1000, 1e-3);
         CLOSE(added(s.residual_rms_m, bright.residual_rms_m), b.noise_m, 0.2);
         CHECK(s.strehl < last);
@@ -180,17 +183,17 @@ SLOW_TEST(a_faint_star_costs_what_the_budget_says)
 
 TEST(noise_is_the_same_however_a_run_is_split)
 {
-    sw_camera camera = sw_camera_defaults();
+    sw_camera_options camera = sw_camera_defaults();
     camera.photons = 1e4;
-    camera.read_noise = 30;
+    camera.read_noise_e = 30;
     sw_ao_options o = eight_metres();
     o.camera = &camera;
-    o.lenslets = 4;
+    o.lenslets_across = 4;
     o.diameter_m = 1;
     o.delay_frames = 2.3;
     o.leak = 0.02;
-    o.direction_count = 1;
-    o.directions = &(sw_point){1e-4, 0};
+    o.off_axis_count = 1;
+    o.off_axis = &(sw_point){1e-4, 0};
     sw_ao *ao;
     sw_ao_summary s = {.size = sizeof s}, whole = run(o, 100, NULL);
     OK(sw_ao_create(ctx, &o, &ao));
@@ -224,7 +227,7 @@ TEST(two_stars_see_the_same_layer_apart)
                 NEAR(w[1][k], w[0][k + (along_y ? 400 : 10)], 1e-11);
     }
     sw_atmosphere_destroy(sky);
-    NEAR(sw_fried_parameter(0.15, 1.65e-6, 0), 0.6285, 5e-5);
+    NEAR(sw_r0_at(0.15, 1.65e-6, 0), 0.6285, 5e-5);
 }
 
 /* For a small angle and a large aperture the variance is the structure function
@@ -239,18 +242,18 @@ SLOW_TEST(the_loss_off_the_axis_follows_the_integral)
     o.zenith = SW_PI / 3;
     o.layers = &layer;
     o.layer_count = 1;
-    o.directions = directions;
-    o.direction_count = 4;
-    sw_budget b;
+    o.off_axis = directions;
+    o.off_axis_count = 4;
+    sw_budget_summary b;
     sw_ao_summary s = run(o, 6000, &b);
-    CLOSE(s.r0_m, 0.6285 * pow(0.5, 0.6), 1e-4);
+    CLOSE(s.science_r0_m, 0.6285 * pow(0.5, 0.6), 1e-4);
     for (size_t k = 0; k < 4; k++)
         CLOSE(s.off_axis_residual_rms_m[k], b.off_axis_total_m[k], 0.06);
     CLOSE(added(s.off_axis_residual_rms_m[1], s.residual_rms_m),
           b.anisoplanatism_m[1], 0.06);
     CHECK(s.off_axis_strehl[2] > 1.1 * s.off_axis_strehl[3]);
     o.diameter_m = 2000;
-    o.lenslets = 1000;
+    o.lenslets_across = 1000;
     layer.height_m = 5e4;
     OK(sw_ao_budget(ctx, &o, &b));
     double whole =
@@ -298,7 +301,7 @@ SLOW_TEST(a_loop_of_few_modes_leaves_nolls_residual)
     sw_ao_options o = eight_metres();
     o.turbulence.outer_scale_m = INFINITY;
     o.modes = 35;
-    sw_budget b;
+    sw_budget_summary b;
     sw_ao_summary s = run(o, 10000, NULL);
     EQUAL(s.modes, 35);
     CLOSE(s.residual_rms_m,
@@ -321,7 +324,7 @@ TEST(a_perfect_image_has_airys_widths)
     OK(sw_imager_add(imager, pupil));
     OK(sw_imager_read(imager, image));
     sw_sharpness q = {.size = sizeof q};
-    OK(sw_image_sharpness(ctx, 256, sw_imager_pixel(imager), image, &q));
+    OK(sw_image_sharpness(ctx, 256, sw_imager_pixel_angle(imager), image, &q));
     sw_imager_destroy(imager);
     NEAR(q.strehl, 1, 1e-5);
     CLOSE(q.fwhm, 1.029e-6, 0.003);

@@ -156,7 +156,7 @@ TEST(the_stopwatch_lies_within_the_wall_clock)
     OK(sw_stopwatch_read(watch, &second));
     CHECK(first > 0 && second >= first && second <= omp_get_wtime() - start);
     start = omp_get_wtime();
-    OK(sw_stopwatch_start(watch));
+    OK(sw_stopwatch_reset(watch));
     OK(sw_stopwatch_read(watch, &second));
     CHECK(second <= omp_get_wtime() - start);
     sw_stopwatch_destroy(watch);

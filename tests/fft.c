@@ -22,7 +22,7 @@ TEST(transforms_match_the_direct_sum)
     for (size_t k = 0; k < 2 * COUNT(shapes); k++) {
         size_t nx = shapes[k / 2][0], ny = shapes[k / 2][1],
                count = shapes[k / 2][2], each = nx * ny, n = each * count;
-        sw_direction sign = k % 2 ? SW_BACKWARD : SW_FORWARD;
+        sw_fft_direction sign = k % 2 ? SW_FFT_BACKWARD : SW_FFT_FORWARD;
         double *given = noise_f64(2 * n);
         sw_complex_f64 *wide = on_host(given, 16 * n);
         sw_complex_f32 *narrow =

@@ -28,14 +28,14 @@ static void write_fits(int type, const float *values, const char *cards)
     EQUAL(status, 0);
 }
 
-static void check_image(sw_image *image, double step_m, double unit,
+static void check_image(sw_image_f32 *image, double step_m, double unit,
                         const int order[6])
 {
     CHECK(image->grid.nx == 3 && image->grid.ny == 2);
     CLOSE(image->grid.step_m, step_m, 1e-12);
     for (int i = 0; i < 6; i++)
         CLOSE(image->values[i], unit * sample[order ? order[i] : i], 1e-6);
-    sw_image_free(image);
+    sw_image_free_f32(image);
 }
 
 TEST(every_way_to_state_the_scale_gives_the_same_pupil)
@@ -47,7 +47,7 @@ TEST(every_way_to_state_the_scale_gives_the_same_pupil)
         "PC1_1 0.2;PC2_2 0.2;CDELT1 1;CDELT2 1;CUNIT1 Meters",
         "PUPLSCAL 0.2",
         "PIXSCALE 0.2"};
-    sw_image pupil;
+    sw_image_f32 pupil;
     for (size_t k = 0; k < COUNT(headers); k++) {
         write_fits(k % 2 ? DOUBLE_IMG : FLOAT_IMG, sample, headers[k]);
         OK(sw_fits_read_pupil(ctx, scratch_path, 0, &pupil));
@@ -72,7 +72,7 @@ TEST(a_screen_is_read_in_its_headers_units)
                              "BUNIT rad;WAVELEN 5e-7",
                              "BUNIT waves;WAVELEN 2e-6"};
     const double metres[] = {1e-9, 1e-6, 5e-7 / (2 * SW_PI), 2e-6};
-    sw_image screen;
+    sw_image_f32 screen;
     for (size_t k = 0; k < COUNT(headers); k++) {
         write_fits(FLOAT_IMG, sample, headers[k]);
         OK(sw_fits_read_screen(ctx, scratch_path, 1, 0, &screen));
@@ -90,7 +90,7 @@ TEST(a_doubtful_file_is_refused_with_its_cause)
                               {"CDELT1 1;CUNIT1 deg", "not a length"},
                               {"CDELT1 1;CDELT2 2", "square"},
                               {"CDELT1 1;CROTA2 30", "rotated"}};
-    sw_image *image = NEW(sw_image, 1);
+    sw_image_f32 *image = NEW(sw_image_f32, 1);
     for (size_t k = 0; k < COUNT(cases); k++) {
         write_fits(FLOAT_IMG, sample, cases[k][0]);
         FAILS(sw_fits_read_screen(ctx, scratch_path, 0, 0, image), SW_EFILE,

@@ -163,8 +163,8 @@ float *disc_on(sw_grid grid, double obscuration)
     size_t n = grid.nx * grid.ny;
     uint8_t *mask = NEW(uint8_t, n);
     float *pupil = NEW(float, n);
-    OK(sw_mask_disc(ctx, grid, (double)grid.nx * grid.step_m, obscuration,
-                    mask));
+    OK(sw_mask_circle(ctx, grid, (double)grid.nx * grid.step_m, obscuration,
+                      mask));
     OK(sw_mask_to_array(ctx, n, mask, pupil));
     return pupil;
 }

@@ -32,7 +32,7 @@ static sw_hartmann_options set_up(const char *name, double *height_m)
  * the 9 by 9 map. */
 static sw_hartmann *create(sw_hartmann_options o, bool from_map)
 {
-    sw_array map = {.planes = 0};
+    sw_image_f64 map = {.planes = 0};
     if (from_map && o.zernike_m[5] != 0) {
         OK(sw_figure_read(ctx, "tests/reference/deviation_9.txt", 6, &map));
         o.zernike_count = 0;
@@ -41,7 +41,7 @@ static sw_hartmann *create(sw_hartmann_options o, bool from_map)
     }
     sw_hartmann *test;
     OK(sw_hartmann_create(ctx, &o, &test));
-    sw_array_free(&map);
+    sw_image_free_f64(&map);
     return test;
 }
 
@@ -50,9 +50,9 @@ static double *expose(sw_hartmann *test, double photons, double height_m,
 {
     uint64_t *counts = NEW(uint64_t, g.nx * g.ny), sum = 0;
     double *image = NEW(double, g.nx *g.ny);
-    sw_exposure_totals totals = {.size = sizeof totals};
-    OK(sw_hartmann_expose(test, (sw_sequence){.seed = seed}, photons, height_m,
-                          g, counts, &totals));
+    sw_exposure_summary totals = {.size = sizeof totals};
+    OK(sw_hartmann_expose(test, (sw_sequence){.seed = seed}, height_m, g,
+                          photons, counts, &totals));
     for (size_t k = 0; k < g.nx * g.ny; k++) {
         image[k] = (double)counts[k];
         sum += counts[k];
@@ -226,7 +226,7 @@ TEST(the_fused_path_agrees_with_the_exact_one)
                             (sw_point){-0.5, -0.5}, (sw_point){0.5, 0.5}, N,
                             at));
         OK(sw_hartmann_trace(test, 1.0, N, at, rays));
-        OK(sw_hartmann_bin(ctx, N, rays, g, exact));
+        OK(sw_rays_bin(ctx, g, N, rays, exact));
         const double *fused = expose(test, 5 * N * SW_PI / 4, 1.0, g, 1);
         sw_hartmann_destroy(test);
         double chi2 = 0, bins = 0;
@@ -289,7 +289,7 @@ TEST(odd_rays_and_holes_are_handled)
           2e-3);
     REFUSED(sw_hartmann_spots(test, 0.8, spots),
             "the mask, at 0.9 m, is above the detector");
-    REFUSED(sw_hartmann_expose(test, (sw_sequence){0}, 1, 0.8, g,
+    REFUSED(sw_hartmann_expose(test, (sw_sequence){0}, 0.8, g, 1,
                                &(uint64_t){0}, NULL),
             "above the detector");
     sw_hartmann_destroy(test);
@@ -306,8 +306,8 @@ TEST(odd_rays_and_holes_are_handled)
 SLOW_TEST(counts_go_past_32_bits)
 {
     uint64_t count = UINT32_MAX;
-    OK(sw_hartmann_bin(ctx, 1, &(sw_ray){.fate = SW_RAY_PASSED},
-                       (sw_grid){1, 1, 1}, &count));
+    OK(sw_rays_bin(ctx, (sw_grid){1, 1, 1}, 1, &(sw_ray){.fate = SW_RAY_PASSED},
+                   &count));
     EQUAL(count, 4294967296.0);
     if (!sw_context_stream(ctx))
         return; /* the CPU would take minutes over the rest */
@@ -378,9 +378,9 @@ TEST(the_reference_spots_give_back_the_figure)
         post[k] =
             (sw_point){cell(t, 516 + k, "x_post"), cell(t, 516 + k, "y_post")};
     }
-    OK(sw_hartmann_number(test, height, 258, shuffled, pre));
-    sw_hartmann_ray rays[258];
-    sw_hartmann_summary s = {.size = sizeof s};
+    OK(sw_hartmann_match_spots(test, height, 258, shuffled, pre));
+    sw_reduced_ray rays[258];
+    sw_reduction_summary s = {.size = sizeof s};
     OK(sw_hartmann_reduce(test, height, pre, 24.148, post, 22, z, NULL, rays,
                           &s));
     NEAR(figure_error(z, o.zernike_m), 0, 1e-3);
@@ -423,11 +423,11 @@ TEST(best_focus_and_image_size_follow_closed_forms)
                               : 0;
         }
     }
-    sw_hartmann_summary s = {.size = sizeof s};
+    sw_reduction_summary s = {.size = sizeof s};
     OK(sw_hartmann_reduce(perfect, 23.8, planes[0], 24.2, planes[1], 6, found,
                           NULL, NULL, &s));
     double a = 2 * sqrt(3) * z[3] / 9, b = sqrt(6) * z[5] / 9;
-    EQUAL(s.rays, 256);
+    EQUAL(s.spots_used, 256);
     CLOSE(24.024 - s.best_focus_m, 4 * a * 24.024 * 24.024, 0.01);
     CLOSE(s.hartmann_constant, 4 * b * radius, 0.01);
     CLOSE(s.encircled[2], 2 * 4 * b * 0.478 * 24.024 / 4.007, 0.01);
@@ -461,16 +461,16 @@ SLOW_TEST(two_images_give_back_the_figure)
                 image[k] +=
                     500 + 5e3 * p.x + 20 * noise() + (k % 50021 == 9) * 6e4;
             }
-            OK(sw_hartmann_find(perfect, heights[i] + 0.01 * spoilt, g, 0,
-                                image, centres[i]));
+            OK(sw_hartmann_find_spots(perfect, heights[i] + 0.01 * spoilt, g, 0,
+                                      image, centres[i]));
             for (size_t k = 0; k < 258; k++)
                 CHECK(!(hypot(centres[i][k].x - spots[k].centre_m.x,
                               centres[i][k].y - spots[k].centre_m.y) > 1e-5));
         }
-        sw_hartmann_summary s = {.size = sizeof s};
+        sw_reduction_summary s = {.size = sizeof s};
         OK(sw_hartmann_reduce(perfect, heights[0], centres[0], heights[1],
                               centres[1], 22, z, NULL, NULL, &s));
-        NEAR(s.rays, spoilt ? 238 : 258, 4 * spoilt);
+        NEAR(s.spots_used, spoilt ? 238 : 258, 4 * spoilt);
         NEAR(figure_error(z, o.zernike_m), 0, 0.02);
         sw_hartmann_destroy(test);
     }
@@ -491,12 +491,12 @@ TEST(spots_are_numbered_whatever_their_shift_scale_and_turn)
         n += x < 0.009; /* the rest fell off the detector */
     }
     found[n] = (sw_point){0.004, -0.007};
-    OK(sw_hartmann_number(test, 23.9, n + 1, found, centres));
+    OK(sw_hartmann_match_spots(test, 23.9, n + 1, found, centres));
     for (size_t i = 0; i < n; i++)
         EQUAL(centres[hole[i]].x, found[i].x);
     for (size_t i = 0; i < 258; i++)
         found[i] = (sw_point){0.015 * noise(), 0.015 * noise()};
-    REFUSED(sw_hartmann_number(test, 23.9, 258, found, centres),
+    REFUSED(sw_hartmann_match_spots(test, 23.9, 258, found, centres),
             "fit the mask");
     sw_hartmann_destroy(test);
 }
@@ -530,8 +530,8 @@ TEST(spots_are_numbered_through_strong_aberrations)
     for (size_t c = 0; c < COUNT(cases); c++) {
         spots_with(cases[c].term, cases[c].rms_m, planes);
         for (size_t i = 0; i < 2; i++) {
-            OK(sw_hartmann_number(perfect, i ? 24.148 : 23.9, 258, planes[i],
-                                  centres));
+            OK(sw_hartmann_match_spots(perfect, i ? 24.148 : 23.9, 258,
+                                       planes[i], centres));
             for (size_t k = 0; k < 258; k++)
                 EQUAL(centres[k].x, planes[i][k].x);
         }
@@ -544,19 +544,19 @@ TEST(stray_rays_are_left_out_but_a_bad_patch_of_the_mirror_is_not)
     sw_hartmann *perfect = create(sw_hartmann_defaults(), false);
     sw_point planes[2][258];
     double z[22];
-    sw_hartmann_summary s = {.size = sizeof s};
+    sw_reduction_summary s = {.size = sizeof s};
     spots_with(8, 1e-6, planes);
     for (size_t k = 0; k < 40; k++)
         planes[k % 2][6 * k].x += 2e-5 * (double)(k + 1);
     OK(sw_hartmann_reduce(perfect, 23.9, planes[0], 24.148, planes[1], 22, z,
                           NULL, NULL, &s));
-    EQUAL(s.rays, 218);
+    EQUAL(s.spots_used, 218);
     CLOSE(z[7], 1e-6, 1e-3);
     planes[0][1].y += 1e-4 * (23.9 - 20.017); /* a ray bent at its hole */
     planes[1][1].y += 1e-4 * (24.148 - 20.017);
     OK(sw_hartmann_reduce(perfect, 23.9, planes[0], 24.148, planes[1], 22, z,
                           NULL, NULL, &s));
-    EQUAL(s.rays, 218);
+    EQUAL(s.spots_used, 218);
     sw_hartmann_destroy(perfect);
 }
 
@@ -567,7 +567,7 @@ TEST(the_errors_of_the_coefficients_match_their_scatter)
     sw_hartmann *perfect = create(sw_hartmann_defaults(), false);
     sw_point planes[2][258], noisy[2][258];
     double z[11], error[11], chi2 = 0;
-    sw_hartmann_summary s = {.size = sizeof s};
+    sw_reduction_summary s = {.size = sizeof s};
     spots_with(6, 0, planes);
     for (int trial = 0; trial < 40; trial++) {
         for (size_t i = 0; i < 2; i++)

@@ -21,11 +21,11 @@ TEST(a_disc_fills_its_grid_edge_to_edge)
     sw_grid grid = {400, 400, 8.0 / 400};
     uint8_t *mask = NEW(uint8_t, 160000);
     double area;
-    OK(sw_mask_disc(ctx, grid, 8, 0.25, mask));
+    OK(sw_mask_circle(ctx, grid, 8, 0.25, mask));
     OK(sw_mask_area(ctx, grid, mask, &area));
     CLOSE(area, 15 * SW_PI, 1e-3);
     CHECK(mask[200] && mask[80399] && !mask[80200]);
-    OK(sw_mask_disc(ctx, grid, 4, 0, mask));
+    OK(sw_mask_circle(ctx, grid, 4, 0, mask));
     CLOSE(lit(160000, mask), 1e4 * SW_PI, 1e-3);
 }
 
@@ -95,13 +95,13 @@ TEST(masks_combine_with_arrays_and_each_other)
 
     sw_grid part = {3, 2, 1}, grid = {4, 3, 1};
     OK(sw_mask_fill(ctx, 12, false, m));
-    OK(sw_mask_add(ctx, part, labels, 1, 1, grid, m));
+    OK(sw_mask_unite(ctx, part, labels, 1, 1, grid, m));
     CHECK(looks_like(m, ".....3.....5"));
-    OK(sw_mask_add_array(ctx, part, values, 0, 0, grid, m));
+    OK(sw_mask_unite_array(ctx, part, values, 0, 0, grid, m));
     CHECK(looks_like(m, "1....31....5"));
-    OK(sw_mask_add(ctx, (sw_grid){4, 1, 1}, labels, 0, 2, grid, m));
+    OK(sw_mask_unite(ctx, (sw_grid){4, 1, 1}, labels, 0, 2, grid, m));
     CHECK(looks_like(m, "1....31.3..5"));
-    REFUSED(sw_mask_add(ctx, part, labels, 2, 0, grid, m), "x is 2");
+    REFUSED(sw_mask_unite(ctx, part, labels, 2, 0, grid, m), "x is 2");
 }
 
 TEST(a_union_lands_exactly_at_any_offset)
@@ -122,7 +122,7 @@ TEST(a_union_lands_exactly_at_any_offset)
                 expected + (y0 + i / small.nx) * grid.nx + x0 + i % small.nx;
             *pixel = *pixel ? *pixel : part[i];
         }
-        OK(sw_mask_add(ctx, small, part, x0, y0, grid, mask));
+        OK(sw_mask_unite(ctx, small, part, x0, y0, grid, mask));
         CHECK(memcmp(mask, expected, n) == 0);
     }
 }

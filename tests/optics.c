@@ -37,9 +37,9 @@ TEST(fried_geometry_has_the_exact_counts)
         float *pupil = disc_on(grid, obscuration);
         EQUAL(plain_moments(grid.nx * grid.ny, pupil, NULL, NULL, pupil).weight,
               cell(t, row, "lit_pixels"));
-        OK(sw_fried_geometry_disc(ctx, array, obscuration,
-                                  cell(t, row, "threshold"), lenslets,
-                                  actuators));
+        OK(sw_fried_geometry_circle(ctx, array, obscuration,
+                                    cell(t, row, "threshold"), lenslets,
+                                    actuators));
         OK(sw_mask_count(ctx, n * n, lenslets, &count));
         EQUAL(count, cell(t, row, "lenslets_ge"));
         OK(sw_mask_count(ctx, (n + 1) * (n + 1), actuators, &count));
@@ -68,8 +68,8 @@ static bench make_bench(size_t n, size_t pixels, double coupling)
     OK(sw_fried_geometry(ctx, b.array, b.pupil, 0.3, b.lenslets, b.actuators));
     OK(sw_sensor_create(ctx, b.array, 0.5, b.pupil, b.lenslets, &b.sensor));
     OK(sw_mirror_create(ctx, b.array, b.actuators, coupling, &b.mirror));
-    b.slopes = sw_sensor_slopes(b.sensor);
-    b.commands = sw_mirror_actuators(b.mirror);
+    b.slopes = sw_sensor_slope_count(b.sensor);
+    b.commands = sw_mirror_actuator_count(b.mirror);
     return b;
 }
 
@@ -88,7 +88,7 @@ TEST(sensor_and_mirror_match_their_definitions)
         float *c = noise_f32(3 * b.commands), *w = noise_f32(3 * b.pixels),
               *expected = on_host(w, 12 * b.pixels);
         float *slopes = NEW(float, 3 * b.slopes), *plain = NEW(float, b.slopes);
-        OK(sw_mirror_add(b.mirror, -2, 3, c, w));
+        OK(sw_mirror_add(b.mirror, 3, -2, c, w));
         OK(sw_sensor_measure(b.sensor, 3, w, slopes));
         for (size_t f = 0; f < 3; f++) {
             plain_mirror(b.array, b.actuators, k % 2 ? 0.3 : 0.8, -2,
@@ -153,7 +153,7 @@ TEST(the_meter_matches_the_definitions_after_any_pistons)
     sw_meter *meter;
     sw_segment *s = NEW(sw_segment, 4 * count);
     OK(sw_meter_create(ctx, (sw_grid){1100, 7, 1}, pupil, labels, &meter));
-    EQUAL(sw_meter_segments(meter), 4);
+    EQUAL(sw_meter_segment_count(meter), 4);
     OK(sw_meter_measure(meter, 1e-6, count, w, s));
     for (size_t f = 0; f < count; f++) {
         float *frame = w + f * n;
@@ -183,7 +183,7 @@ TEST(a_tilt_moves_the_airy_pattern_and_light_is_conserved)
     sw_imager *imager;
     OK(sw_imager_create(ctx, grid, pupil, 2e-6, &imager));
     EQUAL(sw_imager_side(imager), side);
-    CLOSE(sw_imager_pixel(imager), 2e-6 / 16, 1e-14);
+    CLOSE(sw_imager_pixel_angle(imager), 2e-6 / 16, 1e-14);
     REFUSED(sw_imager_read(imager, image), "no frame");
     for (int i = 0; i < (int)n; i++) {
         sw_point p = sw_grid_point(grid, i % 96, i / 96);

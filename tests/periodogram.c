@@ -1,9 +1,9 @@
 /* Powers and peaks. */
 #include "curves.h"
 
-#define EACH_METHOD(o)                                                 \
-    for ((o).method = SW_METHOD_DIRECT; (o).method <= SW_METHOD_NUFFT; \
-         (o).method++)
+#define EACH_METHOD(o)                       \
+    for ((o).method = SW_PERIODOGRAM_DIRECT; \
+         (o).method <= SW_PERIODOGRAM_NUFFT; (o).method++)
 
 static double *powers(sw_curve curve, sw_frequencies grid,
                       sw_periodogram_options o)
@@ -76,7 +76,7 @@ TEST(every_method_keeps_every_tolerance)
         const double *exact =
             powers(s.curve, grid,
                    (sw_periodogram_options){
-                       .terms = terms, .method = SW_METHOD_DIRECT, 1e-11});
+                       .terms = terms, .method = SW_PERIODOGRAM_DIRECT, 1e-11});
         for (size_t k = 20; k < grid.count; k += 99)
             NEAR(exact[k],
                  plain_power(s.curve, frequency(grid, k), terms, false), 1e-11);
@@ -190,7 +190,7 @@ TEST(a_bad_point_is_named_and_nothing_is_written)
                        (sw_frequencies){.count = 2, (const double[]){1, NAN}},
                        NULL, p),
         "list");
-    o = (sw_periodogram_options){sizeof o, .method = SW_METHOD_NUFFT};
+    o = (sw_periodogram_options){sizeof o, .method = SW_PERIODOGRAM_NUFFT};
     REFUSED(
         sw_periodogram(ctx, s.curve, (sw_frequencies){.count = 2, s.dy}, &o, p),
         "direct");
@@ -253,7 +253,7 @@ TEST(fast_equals_direct_for_a_cluster_and_a_far_point)
         sw_frequencies grid = {0, i % 2 ? 0.2 / fabs(far[i / 2]) : 1 / 512.0,
                                .count = 700};
         sw_periodogram_options o = {.terms = 1 + i % 2,
-                                    .method = SW_METHOD_DIRECT};
+                                    .method = SW_PERIODOGRAM_DIRECT};
         const double *direct = powers(s.curve, grid, o);
         EACH_METHOD(o)
         {

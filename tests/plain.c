@@ -122,7 +122,7 @@ bool plain_loop(sw_context *context, sw_ao_options o, size_t frames,
                 double *strehl, double *rms_m)
 {
     bool gmt = o.pupil == SW_PUPIL_GMT;
-    sw_lenslet_array array = {o.lenslets, o.pixels_per_lenslet};
+    sw_lenslet_array array = {o.lenslets_across, o.pixels_per_lenslet};
     size_t side = array.across * array.pixels, n = side * side,
            delay = (size_t)o.delay_frames;
     size_t most = (array.across + 1) * (array.across + 1);
@@ -147,7 +147,7 @@ bool plain_loop(sw_context *context, sw_ao_options o, size_t frames,
     sw_layer layer = sw_layer_defaults();
     bool failed =
         (gmt ? sw_mask_gmt(context, grid, NULL, labels)
-             : sw_mask_disc(context, grid, width, o.obscuration, labels)) ||
+             : sw_mask_circle(context, grid, width, o.obscuration, labels)) ||
         sw_mask_to_array(context, n, labels, pupil) ||
         sw_fried_geometry(context, array, pupil, o.min_lit_fraction, lenslets,
                           actuators) ||
@@ -156,7 +156,8 @@ bool plain_loop(sw_context *context, sw_ao_options o, size_t frames,
         sw_atmosphere_create(context, grid, o.turbulence, o.seed, 1, &layer,
                              &sky) ||
         sw_poke_matrix(sensor, mirror, pokes);
-    size_t ns = sw_sensor_slopes(sensor), na = sw_mirror_actuators(mirror);
+    size_t ns = sw_sensor_slope_count(sensor),
+           na = sw_mirror_actuator_count(mirror);
     failed = failed ||
              sw_pseudo_inverse_f32(context, ns, na, pokes, o.svd_cut, r, NULL);
     for (size_t k = 0; k < frames && !failed; k++) {

@@ -14,7 +14,7 @@
     X(sw_pseudo_inverse_f32(c, n, n, x, 0.1, y, NULL))                         \
     X(sw_least_squares_f64(c, n, 1, x, 1, x, y))                               \
     X(sw_chebyshev_array(c, 2, x, 0, 1, n, x, y))                              \
-    X(sw_bessel_k_array(c, 1, SW_BESSEL_LOG, n, x, y, NULL, NULL))             \
+    X(sw_bessel_k_array(c, SW_BESSEL_LOG, 1, n, x, y, NULL, NULL))             \
     X(sw_resample_bicubic(c, n, n, x, 2, 2, y))                                \
     X(sw_resample_area(c, grid, x, grid, y))                                   \
     X(sw_map_gradient(c, grid, x, y, y))                                       \
@@ -26,8 +26,8 @@
     X(sw_mask_indices(c, n, x, y, y))                                          \
     X(sw_mask_area(c, grid, x, y))                                             \
     X(sw_mask_from_array(c, n, x, y))                                          \
-    X(sw_mask_add(c, grid, x, 0, 0, grid, y))                                  \
-    X(sw_mask_add_array(c, grid, x, 0, 0, grid, y))                            \
+    X(sw_mask_unite(c, grid, x, 0, 0, grid, y))                                \
+    X(sw_mask_unite_array(c, grid, x, 0, 0, grid, y))                          \
     X(sw_pistons_add(c, grid, x, 1, 1, x, y))                                  \
     X(sw_pistons_measure(c, grid, x, 1, x, y))                                 \
     X(sw_fried_geometry(c, array, x, 0.5, y, y))                               \
@@ -41,7 +41,7 @@
     X(sw_sensor_create_diffractive(c, (sw_lenslet_array){n, 4}, 1, x, x, NULL, \
                                    y))                                         \
     X(sw_image_sharpness(c, n, 1, x, y))                                       \
-    X(sw_hartmann_bin(c, n, x, grid, y))                                       \
+    X(sw_rays_bin(c, grid, n, x, y))                                           \
     X(sw_kk_transform(c, n, x, NULL, 1, x, y))                                 \
     X(sw_kk_create(c, n, x, NULL, y))                                          \
     X(sw_mie_efficiencies(c, n, x, x, y))                                      \
@@ -67,16 +67,16 @@
 /* These are calls on a plan, which is NULL if the context is. */
 #define EVERY_USE(X)                                                      \
     X(sw_hartmann_trace(test, 24, n, x, y))                               \
-    X(sw_hartmann_number(test, 23.9, n, x, y))                            \
-    X(sw_hartmann_find(test, 23.9, grid, 0, x, y))                        \
+    X(sw_hartmann_match_spots(test, 23.9, n, x, y))                       \
+    X(sw_hartmann_find_spots(test, 23.9, grid, 0, x, y))                  \
     X(sw_hartmann_reduce(test, 23.9, x, 24.1, x, n == 2 ? 4 : n, y, NULL, \
                          NULL, y))                                        \
     X(sw_kk_run(kk, n, x, y))                                             \
     X(sw_sphere_absorbance(scope, n, x, x, 1, x, y, NULL))                \
     X(sw_sphere_absorbance(scope, 1, x, x, n, x, y, NULL))                \
     X(sw_sphere_intensity(scope, n, x, x, y))                             \
-    X(sw_sphere_intensity_of(scope, n, 2, x, NULL, y))                    \
-    X(sw_sphere_intensity_of(scope, 1, n, x, NULL, y))                    \
+    X(sw_sphere_intensity_from_coefficients(scope, n, 2, x, NULL, y))     \
+    X(sw_sphere_intensity_from_coefficients(scope, 1, n, x, NULL, y))     \
     X(sw_sphere_fit(scope, n == 2 ? 8 : n, x, x, NULL, y, y, y))
 
 /* These have no input that may not be NULL. */
@@ -85,16 +85,16 @@
     X(sw_fill_f64(c, n, 1, y))                                              \
     X(sw_random_normal_f32(c, (sw_sequence){0}, n, 1, y))                   \
     X(sw_mask_fill(c, n, true, y))                                          \
-    X(sw_mask_disc(c, grid, 1, 0, y))                                       \
+    X(sw_mask_circle(c, grid, 1, 0, y))                                     \
     X(sw_mask_square(c, grid, 1, origin, 0, origin, y))                     \
     X(sw_mask_gmt(c, grid, NULL, y))                                        \
-    X(sw_fried_geometry_disc(c, array, 0, 0.5, y, y))                       \
+    X(sw_fried_geometry_circle(c, array, 0, 0.5, y, y))                     \
     X(sw_screen_draw(c, (sw_screen){{1, 9}, 0, 0}, grid, 0, 0, y))          \
     X(sw_fft_create_f64(c, n, n, 1, y))                                     \
-    X(sw_sparse_bilinear(c, grid, grid, origin, NULL, y))                   \
-    X(sw_sparse_edge_slopes(c, array, 1, 1, NULL, y))                       \
+    X(sw_sparse_create_bilinear(c, grid, grid, origin, NULL, y))            \
+    X(sw_sparse_create_edge_slopes(c, array, 1, 1, NULL, y))                \
     X(sw_ao_create(c, &system, y))                                          \
-    X(sw_ao_memory(c, &system, y))                                          \
+    X(sw_ao_estimate_bytes(c, &system, y))                                  \
     X(sw_ao_budget(c, &system, y))                                          \
     X(sw_ao_read(ao, SW_AO_PUPIL, n, y))                                    \
     X(sw_ao_read_image(ao, n, n, y))                                        \
@@ -102,7 +102,7 @@
     X(sw_hartmann_create(c, &bench, y))                                     \
     X(sw_hartmann_draw(test, (sw_sequence){0}, origin, (sw_point){1, 1}, n, \
                        y))                                                  \
-    X(sw_hartmann_expose(test, (sw_sequence){0}, 1, 23.9, grid, y, NULL))   \
+    X(sw_hartmann_expose(test, (sw_sequence){0}, 23.9, grid, 1, y, NULL))   \
     X(sw_microscope_weights(scope, n, y))                                   \
     X(sw_meter_create(c, grid, NULL, NULL, y))                              \
     X(sw_atmosphere_create(c, grid, (sw_turbulence){1, 99}, 0, 1, &layer, y))
@@ -134,14 +134,14 @@ static void try_all(sw_context *c, size_t n, const void *x, void *y,
     star.n = 6;
     sw_frequencies one = {0.1, 0.1, 1, NULL}, many = {0.1, 0.1, n, NULL};
     sw_ao_options system = sw_ao_defaults();
-    system.lenslets = n;
+    system.lenslets_across = n;
     sw_hartmann_options bench = sw_hartmann_defaults();
     bench.mask = SW_HARTMANN_HOLES;
     bench.hole_count = n;
     bench.holes = x;
 
     sw_ao_options small = sw_ao_defaults();
-    small.lenslets = 4;
+    small.lenslets_across = 4;
     const uint8_t corners[] = {1, 1, 1, 1};
     sw_ao *ao = NULL;
     sw_mirror *mirror = NULL;
@@ -187,13 +187,13 @@ TEST(limits_beyond_the_commands_reach_are_named)
 {
     double *x = NEW(double, 128);
     sw_frequencies one = {0.1, 0.1, 1, NULL};
-    sw_curve curve = {SW_MAX_POINTS + 1, x, x, NULL, NULL, 0};
+    sw_curve curve = {SW_MAX_CURVE_POINTS + 1, x, x, NULL, NULL, 0};
     REFUSED(sw_periodogram(ctx, curve, one, NULL, x), "to 50000000");
     REFUSED(sw_frequencies_automatic(ctx, curve.n, x, NULL, &one),
             "to 50000000");
-    REFUSED(sw_kk_transform(ctx, SW_KK_MAX_EVEN + 1, x, NULL, 1, x, x + 1),
+    REFUSED(sw_kk_transform(ctx, SW_MAX_KK_EVEN + 1, x, NULL, 1, x, x + 1),
             "to 16777216");
-    REFUSED(sw_bessel_k_array(ctx, SW_BESSEL_MAX_ORDER + 1, SW_BESSEL_LOG, 1,
+    REFUSED(sw_bessel_k_array(ctx, SW_BESSEL_LOG, SW_MAX_BESSEL_ORDER + 1, 1,
                               &one.step, x, NULL, NULL),
             "to 100000");
     REFUSED(sw_zero(ctx, SW_MAX_BYTES + 1, x), "4 TiB");
@@ -203,21 +203,22 @@ TEST(limits_beyond_the_commands_reach_are_named)
 TEST(a_null_plan_is_refused)
 {
     float x = 0;
-    CHECK(sw_fft_run_f32(NULL, SW_FORWARD, NULL) &&
+    CHECK(sw_fft_run_f32(NULL, SW_FFT_FORWARD, NULL) &&
           sw_qr_solve_f32(NULL, 1, &x, &x) &&
-          sw_sparse_multiply_f32(NULL, 'n', 1, 1, &x, 0, 1, &x));
-    CHECK(sw_sparse_add(1, NULL, 1, NULL, NULL) &&
+          sw_sparse_matvec_f32(NULL, 'n', 1, 1, &x, 0, 1, &x));
+    CHECK(sw_sparse_create_sum(1, NULL, 1, NULL, NULL) &&
           sw_sensor_measure(NULL, 1, &x, &x) &&
           sw_mirror_add(NULL, 1, 1, &x, &x));
     CHECK(sw_poke_matrix(NULL, NULL, &x) &&
           sw_meter_measure(NULL, 0, 1, &x, NULL) && sw_imager_add(NULL, &x));
     CHECK(sw_atmosphere_sample(NULL, 0, 0, 1, &x) && sw_ao_run(NULL, 1, NULL) &&
-          sw_stopwatch_start(NULL));
+          sw_stopwatch_reset(NULL));
     CHECK(sw_ao_calibrate(NULL) && sw_ao_take_calibration(NULL, NULL, NULL) &&
           sw_ao_reset(NULL) && sw_ao_summarize(NULL, NULL) &&
           sw_atmosphere_look(NULL, (sw_point){0, 0}));
-    CHECK(sw_camera_summarize(NULL, NULL) && sw_camera_read(NULL, &x) &&
-          sw_camera_reset(NULL) && sw_hartmann_spots(NULL, 24, NULL));
+    CHECK(sw_sensor_summarize(NULL, NULL) &&
+          sw_sensor_read_detector(NULL, &x) && sw_sensor_reset(NULL) &&
+          sw_hartmann_spots(NULL, 24, NULL));
 }
 
 TEST(unphysical_values_are_named)
@@ -235,9 +236,9 @@ TEST(unphysical_values_are_named)
     REFUSED(sw_air_dispersion(ctx, air, 0.4, 0.7, 45, y), "zenith is 45");
     REFUSED(sw_air_refractivity_array(ctx, air, 2, x, y),
             "wavelengths_um[1] is 0");
-    REFUSED(sw_bessel_k_array(ctx, 1, SW_BESSEL_PLAIN, 2, x, y, NULL, NULL),
+    REFUSED(sw_bessel_k_array(ctx, SW_BESSEL_PLAIN, 1, 2, x, y, NULL, NULL),
             "x[1] is 0");
-    REFUSED(sw_bessel_k_array(ctx, NAN, SW_BESSEL_PLAIN, 1, x, y, NULL, NULL),
+    REFUSED(sw_bessel_k_array(ctx, SW_BESSEL_PLAIN, NAN, 1, x, y, NULL, NULL),
             "nu is nan");
     REFUSED(sw_random_poisson(ctx, (sw_sequence){0}, 4, means, y),
             "means[2] is -2");
@@ -245,10 +246,10 @@ TEST(unphysical_values_are_named)
             "sigma is -1");
     REFUSED(sw_least_squares_f64(ctx, 2, 2, x, 1, x, y), "a[2] is nan");
     REFUSED(sw_least_squares_f64(ctx, 1, 2, x, 1, x, y), "rows is 1");
-    REFUSED(sw_mask_disc(ctx, grid, -8, 0, y),
+    REFUSED(sw_mask_circle(ctx, grid, -8, 0, y),
             "diameter_m is -8; it must be positive");
-    REFUSED(sw_mask_disc(ctx, grid, 8, 1.2, y), "obscuration is 1.2");
-    REFUSED(sw_mask_disc(ctx, (sw_grid){2, 2, 0}, 8, 0, y), "step_m is 0");
+    REFUSED(sw_mask_circle(ctx, grid, 8, 1.2, y), "obscuration is 1.2");
+    REFUSED(sw_mask_circle(ctx, (sw_grid){2, 2, 0}, 8, 0, y), "step_m is 0");
     REFUSED(sw_fried_geometry(ctx, (sw_lenslet_array){1, 2}, means, 0.5, y, y),
             "pupil[2] is -2");
     REFUSED(sw_karman_array(ctx, (sw_turbulence){1, INFINITY}, 1, x, y, NULL),

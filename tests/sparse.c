@@ -4,11 +4,11 @@
 /* (S x) . y must equal x . (S^T y). */
 static void check_adjoint(sw_sparse *s)
 {
-    size_t m = sw_sparse_rows(s), n = sw_sparse_columns(s);
+    size_t m = sw_sparse_row_count(s), n = sw_sparse_column_count(s);
     float *x = noise_f32(n), *y = noise_f32(m), *sx = NEW(float, m),
           *sty = NEW(float, n);
-    OK(sw_sparse_multiply_f32(s, 'n', 1, n, x, 0, m, sx));
-    OK(sw_sparse_multiply_f32(s, 't', 1, m, y, 0, n, sty));
+    OK(sw_sparse_matvec_f32(s, 'n', 1, n, x, 0, m, sx));
+    OK(sw_sparse_matvec_f32(s, 't', 1, m, y, 0, n, sty));
     double left, right, size = 0;
     plain_matvec(1, m, sx, y, &left);
     plain_matvec(1, n, sty, x, &right);
@@ -52,17 +52,17 @@ static void check_products(int most)
         size_t in = t ? ROWS : COLUMNS, out = t ? COLUMNS : ROWS;
         double *x = noise_f64(in), *old = noise_f64(out),
                *y = on_host(old, 8 * out);
-        OK(sw_sparse_multiply_f64(s, *op, 2, in, x, -3, out, y));
+        OK(sw_sparse_matvec_f64(s, *op, 2, in, x, -3, out, y));
         for (size_t i = 0; i < out; i++) {
             double sum = 0;
             for (size_t j = 0; j < in; j++)
                 sum += dense[t ? j * COLUMNS + i : i * COLUMNS + j] * x[j];
             NEAR(y[i], 2 * sum - 3 * old[i], 1e-13);
         }
-        REFUSED(sw_sparse_multiply_f64(s, *op, 2, out, y, 0, in, x),
+        REFUSED(sw_sparse_matvec_f64(s, *op, 2, out, y, 0, in, x),
                 "op(matrix) is");
     }
-    REFUSED(sw_sparse_multiply_f64(s, 'x', 1, ROWS, dense, 0, COLUMNS, dense),
+    REFUSED(sw_sparse_matvec_f64(s, 'x', 1, ROWS, dense, 0, COLUMNS, dense),
             "op is 120");
     sw_sparse_destroy(s);
 }
@@ -78,13 +78,14 @@ TEST(sparse_products_match_dense_ones)
 TEST(long_rows_give_the_same_bits_in_every_product)
 {
     sw_sparse *h; /* each row of its transpose has thousands of entries */
-    OK(sw_sparse_bilinear(ctx, (sw_grid){3, 3, 1}, (sw_grid){200, 200, 0.01},
-                          (sw_point){0, 0}, NULL, &h));
+    OK(sw_sparse_create_bilinear(ctx, (sw_grid){3, 3, 1},
+                                 (sw_grid){200, 200, 0.01}, (sw_point){0, 0},
+                                 NULL, &h));
     float *x = noise_f32(40000), first[9], again[9];
-    OK(sw_sparse_multiply_f32(h, 't', 1, 40000, x, 0, 9, first));
+    OK(sw_sparse_matvec_f32(h, 't', 1, 40000, x, 0, 9, first));
     for (int k = 0; k < 45; k++) {
         if (k % 9 == 0)
-            OK(sw_sparse_multiply_f32(h, 't', 1, 40000, x, 0, 9, again));
+            OK(sw_sparse_matvec_f32(h, 't', 1, 40000, x, 0, 9, again));
         EQUAL(again[k % 9], first[k % 9]);
     }
     check_adjoint(h);
@@ -99,10 +100,10 @@ TEST(a_sum_keeps_both_patterns)
         int32_t starts[ROWS + 1], indices[CELLS];
         sw_sparse *a = random_matrix(wide, 8, da),
                   *b = random_matrix(wide, 12, db), *sum;
-        OK(sw_sparse_add(2, a, -5, b, &sum));
+        OK(sw_sparse_create_sum(2, a, -5, b, &sum));
         OK(wide ? sw_sparse_read_f64(sum, starts, indices, values)
                 : sw_sparse_read_f32(sum, starts, indices, narrow));
-        EQUAL(starts[ROWS], sw_sparse_entries(sum));
+        EQUAL(starts[ROWS], sw_sparse_entry_count(sum));
         for (int i = 0; i < ROWS; i++)
             for (int k = starts[i]; k < starts[i + 1]; k++) {
                 CHECK(k == starts[i] || indices[k] > indices[k - 1]);
@@ -132,11 +133,12 @@ TEST(an_empty_matrix_works_and_a_broken_one_is_refused)
             "not from 0 to 1");
     CHECK(!s);
     OK(sw_sparse_create_f32(ctx, 2, 3, 0, none, NULL, NULL, &s));
-    OK(sw_sparse_multiply_f32(s, 'n', 1, 3, x, 2, 2, y));
-    OK(sw_sparse_multiply_f32(s, 't', 1, 2, y, 0, 3, x));
+    OK(sw_sparse_matvec_f32(s, 'n', 1, 3, x, 2, 2, y));
+    OK(sw_sparse_matvec_f32(s, 't', 1, 2, y, 0, 3, x));
     CHECK(y[0] == 8 && y[1] == 10 && x[0] == 0 && x[2] == 0);
     OK(sw_sparse_create_f32(ctx, 2, 4, 2, starts, wild, x, &other));
-    REFUSED(sw_sparse_add(1, s, 1, other, &sum), "2 by 3 and b is 2 by 4");
+    REFUSED(sw_sparse_create_sum(1, s, 1, other, &sum),
+            "2 by 3 and b is 2 by 4");
     sw_sparse_destroy(s);
     sw_sparse_destroy(other);
 }
@@ -164,8 +166,8 @@ TEST(interpolation_reproduces_planes_at_odd_and_even_sizes)
         for (size_t i = 0; mask && i < m; i++)
             mask[i] = noise() > 0;
         sw_sparse *h;
-        OK(sw_sparse_bilinear(ctx, from, to, shift, mask, &h));
-        OK(sw_sparse_multiply_f32(h, 'n', 1, n, image, 0, m, found));
+        OK(sw_sparse_create_bilinear(ctx, from, to, shift, mask, &h));
+        OK(sw_sparse_matvec_f32(h, 'n', 1, n, image, 0, m, found));
         for (size_t i = 0; i < m; i++) {
             size_t row = i / to.nx;
             double x =
@@ -184,10 +186,10 @@ TEST(interpolation_onto_the_same_grid_is_the_identity)
 {
     sw_grid grid = {600, 601, 0.1};
     sw_sparse *h;
-    OK(sw_sparse_bilinear(ctx, grid, grid, (sw_point){0, 0}, NULL, &h));
-    EQUAL(sw_sparse_entries(h), 360600);
+    OK(sw_sparse_create_bilinear(ctx, grid, grid, (sw_point){0, 0}, NULL, &h));
+    EQUAL(sw_sparse_entry_count(h), 360600);
     float *x = noise_f32(360600), *y = NEW(float, 360600);
-    OK(sw_sparse_multiply_f32(h, 'n', 1, 360600, x, 0, 360600, y));
+    OK(sw_sparse_matvec_f32(h, 'n', 1, 360600, x, 0, 360600, y));
     EQUAL(plain_moments(360600, x, y, NULL, NULL).variance, 0);
     sw_sparse_destroy(h);
 }
@@ -241,9 +243,9 @@ TEST(the_gradient_matrix_equals_the_direct_form)
         for (size_t i = 0; masks && i < sources * each; i++)
             masks[i] = noise() > -0.5;
         sw_sparse *g;
-        OK(sw_sparse_edge_slopes(ctx, array, 0.5, sources, masks, &g));
+        OK(sw_sparse_create_edge_slopes(ctx, array, 0.5, sources, masks, &g));
         OK(sw_edge_slopes(ctx, array, 0.5, sources, masks, w, direct));
-        OK(sw_sparse_multiply_f32(g, 'n', 1, n, w, 0, m, found));
+        OK(sw_sparse_matvec_f32(g, 'n', 1, n, w, 0, m, found));
         for (size_t i = 0; i < m; i++) {
             NEAR(found[i], direct[i], 2e-6);
             EQUAL(direct[i] != 0,

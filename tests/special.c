@@ -27,10 +27,10 @@ TEST(bessel_k_matches_fifty_digits_in_three_forms)
         for (int form = 0; form < 3; form++) {
             double nu = cell(t, row, "nu"), x = cell(t, row, "x"), k,
                    expected = cell(t, row, columns[form]);
-            OK(sw_bessel_k_array(ctx, nu, (sw_bessel_form)form, 1, &x, &k, NULL,
+            OK(sw_bessel_k_array(ctx, (sw_bessel_form)form, nu, 1, &x, &k, NULL,
                                  NULL));
             NEAR(k, expected, 1e-12 * fabs(expected) + DBL_TRUE_MIN);
-            NEAR(sw_bessel_k(nu, x, (sw_bessel_form)form), expected,
+            NEAR(sw_bessel_k((sw_bessel_form)form, nu, x), expected,
                  1e-12 * fabs(expected) + DBL_TRUE_MIN);
         }
 }
@@ -41,7 +41,7 @@ TEST(the_next_order_and_the_derivative_match_closed_forms)
     double x[] = {1e-20, 0.01, 0.9, 2, 2.1, 40, 600}, k[7], next[7], slope[7];
     for (int form = 0; form < 3; form++)
         for (int sign = -1; sign <= 1; sign += 2) {
-            OK(sw_bessel_k_array(ctx, 1.5 * sign, (sw_bessel_form)form, 7, x, k,
+            OK(sw_bessel_k_array(ctx, (sw_bessel_form)form, 1.5 * sign, 7, x, k,
                                  next, slope));
             for (size_t i = 0; i < 7; i++) {
                 double u = 1 / x[i],
@@ -57,10 +57,10 @@ TEST(the_next_order_and_the_derivative_match_closed_forms)
                       1e-13);
             }
         }
-    CHECK(isnan(sw_bessel_k(1, 0, SW_BESSEL_PLAIN)) &&
-          isnan(sw_bessel_k(NAN, 1, SW_BESSEL_LOG)));
-    CLOSE(sw_bessel_k(2, 0x1p-1074, SW_BESSEL_LOG), 2149 * log(2), 1e-14);
-    EQUAL(sw_bessel_k(3, 1e300, SW_BESSEL_PLAIN), 0);
+    CHECK(isnan(sw_bessel_k(SW_BESSEL_PLAIN, 1, 0)) &&
+          isnan(sw_bessel_k(SW_BESSEL_LOG, NAN, 1)));
+    CLOSE(sw_bessel_k(SW_BESSEL_LOG, 2, 0x1p-1074), 2149 * log(2), 1e-14);
+    EQUAL(sw_bessel_k(SW_BESSEL_PLAIN, 3, 1e300), 0);
 }
 
 TEST(von_karman_statistics_match_fifty_digits)

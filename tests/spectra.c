@@ -258,8 +258,8 @@ TEST(scalar_coefficients_weights_and_intensities_match_fifty_digits)
         OK(sw_sphere_intensity(scope, 1, &m, &x, found));
         OK(sw_sphere_coefficients(ctx, 1, &m, &x, orders, NULL, b));
         OK(sw_microscope_weights(scope, orders, alpha));
-        OK(sw_sphere_intensity_of(scope, 1, orders, b, row % 2 ? alpha : NULL,
-                                  found + 1));
+        OK(sw_sphere_intensity_from_coefficients(
+            scope, 1, orders, b, row % 2 ? alpha : NULL, found + 1));
         CLOSE(found[0], cell(t, row, "I"), 1e-9);
         CLOSE(found[1], cell(t, row, "I"), 1e-9);
         NEAR(sw_microscope_background(scope), cell(t, row, "I0"), 1e-15);

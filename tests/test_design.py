@@ -19,11 +19,11 @@ class Design(CommandTest):
     def test_directions_wavelengths_and_the_detector_are_reported(self):
         self.put(
             SYSTEM
-            + "star: {photons: 500}\nscience:\n  off_axis_arcsec: [0, 10]\n  azimuth_deg: 90\n  wavelengths_m: [2.2e-6]\n",
+            + "star: {photons: 500}\nscience:\n  off_axis_arcsec: [0, 10]\n  direction_deg: 90\n  wavelengths_m: [2.2e-6]\n",
             "s.yaml",
         )
         found = self.results("ao", "s.yaml", "-o", "run.fits")
-        on, off = found["directions"]
+        on, off = found["off_axis"]
         self.assertAlmostEqual(on["strehl"], found["strehl"], 6)
         self.assertLess(off["strehl"], 0.95 * on["strehl"])
         self.assertAlmostEqual(off["y_arcsec"], 10)
@@ -42,7 +42,7 @@ class Design(CommandTest):
         self.assertAlmostEqual(max(units["IMAGE_2"][1]), long["strehl"], 6)
         self.put(self.call("ao", "s.yaml", "--print-config").stdout, "again.yaml")
         self.assertEqual(
-            self.results("ao", "again.yaml")["directions"], found["directions"]
+            self.results("ao", "again.yaml")["off_axis"], found["off_axis"]
         )
 
     def test_a_sweep_calibrates_only_when_it_must(self):
@@ -90,7 +90,7 @@ class Design(CommandTest):
         self.refuses(
             2, "need sensor.model: diffractive", "ao", "--set", "star.magnitude=9"
         )
-        self.refuses(2, "need a star", "ao", "s.yaml", "--set", "sensor.read_noise=1")
+        self.refuses(2, "need a star", "ao", "s.yaml", "--set", "sensor.read_noise_e=1")
         self.refuses(
             2,
             "pixels_per_lenslet",

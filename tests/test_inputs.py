@@ -353,32 +353,32 @@ PROGRAM = r"""
 int main(int argc, char **argv)
 {
     sw_context *ctx;
-    sw_hole_list mask;
-    sw_array map;
-    sw_image pupil;
+    sw_holes mask;
+    sw_image_f64 map;
+    sw_image_f32 pupil;
     setlocale(LC_ALL, "");
     MUST(sw_context_create(&(sw_context_options){sizeof(sw_context_options), "cpu"}, &ctx));
     MUST(sw_holes_read(ctx, "mask.json", &mask));
     MUST(sw_fits_read_pupil(ctx, "pupil.fits", 0, &pupil));
     MUST(sw_figure_read(ctx, "map.fits", 6, &map));
-    printf("%g %g %g %g\n", mask.height_m, mask.holes->centre_m.y, pupil.grid.step_m, sw_array_number(&map, "cdelt1"));
-    sw_array_free(&map);
+    printf("%g %g %g %g\n", mask.height_m, mask.holes->centre_m.y, pupil.grid.step_m, sw_image_card_number(&map, "cdelt1"));
+    sw_image_free_f64(&map);
     MUST(sw_figure_read(ctx, "map.csv", 6, &map));
     printf("%g\n", 1e6 * map.values[1]);
     for (int k = 1; k < argc; k += 2) {
         sw_table *table;
         size_t column;
         double x;
-        MUST(sw_table_open(ctx, argv[k], &table));
+        MUST(sw_table_create(ctx, argv[k], &table));
         MUST(sw_table_find(table, argv[k + 1], &column));
         MUST(sw_table_next(table, &(bool){0}));
         MUST(sw_table_number(table, column, &x, &(sw_cell_kind){0}));
         printf("%g %s\n", x, sw_table_text(table, column));
-        sw_table_close(table);
+        sw_table_destroy(table);
     }
     sw_holes_free(&mask);
-    sw_array_free(&map);
-    sw_image_free(&pupil);
+    sw_image_free_f64(&map);
+    sw_image_free_f32(&pupil);
     sw_context_destroy(ctx);
 }
 """

@@ -108,7 +108,10 @@ PAST_A_LIMIT = [
     ("hartmann --figure map.txt", "4097"),
     ("hartmann-reduce spots.fits spots.fits --modes 1327", "1326"),
     ("hartmann-reduce broad.fits broad.fits", "32768"),
-    ("hartmann-reduce spots.fits spots.fits --mask dense.json --pixel-m 1e-5", "4096"),
+    (
+        "hartmann-reduce spots.fits spots.fits --mask dense.json --pixel-scale-m 1e-5",
+        "4096",
+    ),
     ("kk uneven.txt --n-inf 1.5", "262144"),
     ("kk many.jdx --n-inf 1.5 --thickness-um 1", "16777216"),
     ("kk wide.txt --n-inf 1.5", "16384"),

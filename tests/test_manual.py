@@ -85,3 +85,12 @@ class Manual(CommandTest):
             f"cc -I{ROOT}/generated {TUTORIAL}/first.c -L{BUILD}/lib -lskyweave -lm -Wl,-rpath,{BUILD}/lib && ./a.out"
         )
         self.assertRegex(printed, r"^Strehl ratio 0\.9\d\n$")
+
+    def test_the_names_that_other_programs_map_to_exist(self):
+        known = "".join(p.read_text() for p in (ROOT / "generated/skyweave").iterdir())
+        known += "-h " + self.call("hartmann", "--help").stdout + self.call("periodogram", "--help").stdout
+        rows = re.findall(r"\\row\{.*?\}\{(.*?)\}", (ROOT / "tex/others.tex").read_text())
+        self.assertGreater(len(rows), 60)
+        for name in re.findall(r"[\w*-]+", " ".join(rows)):
+            whole = name if name[0] == "-" or name == "cpu" else "sw_" + name.replace("*", r"\w*")
+            self.assertTrue(re.search(whole + r"\b", known), name)

@@ -261,8 +261,11 @@ class Team(CommandTest):
         )
         head = struct.pack("<5Q", 0, 1, 0, stamp, len(body))
         (self.folder / "out.csv.journal").mkdir()
-        parameters = json.dumps(self.results(*job)["parameters"], separators=(",", ":"))
-        print(parameters)
+        parameters = (
+            '{"group-by":"id","max-frequency":2,"classical":false,"terms":1,'
+            '"normalization":"standard","method":"auto","tolerance":1e-08,"peaks":1,'
+            '"bootstrap":0,"window":false,"culsp":false}'
+        )
         start = f'skyweave journal 1\n{{"command":"periodogram","seed":1,"parameters":{parameters}}}\n'
         self.put(
             start.encode() + head + struct.pack("<Q", digest(body + head)) + body,

@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import subprocess
+from pathlib import Path
 from xml.etree import ElementTree
 
 from commands import BUILD, CommandTest, needs_gnuplot, read_fits, write_fits
@@ -191,13 +192,12 @@ class Library(CommandTest):
         self.assertAlmostEqual(whole, 0.649280695358, delta=1e-9)
         self.assertAlmostEqual(corner, 0.410792448232, delta=1e-9)
 
-    def test_only_our_names_are_exported_and_no_vendor_library_is_linked(self):
+    def test_the_exported_names_are_those_listed_and_no_vendor_library_is_linked(self):
         library = BUILD / "lib" / "libskyweave.so"
         names = subprocess.check_output(
             ["nm", "-Dj", "--defined-only", library], text=True
         ).split()
-        self.assertIn("sw_ao_run", names)
-        self.assertEqual([name for name in names if not name.startswith("sw_")], [])
+        self.assertEqual(sorted(names), Path("tests/symbols.txt").read_text().split())
         self.assertNotRegex(
             subprocess.check_output(["readelf", "-d", library], text=True),
             r"NEEDED.*libcu",

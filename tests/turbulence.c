@@ -95,7 +95,7 @@ TEST(half_a_pixel_of_motion_does_not_smooth_the_screen)
 
 TEST(windows_of_one_seed_agree_on_both_processors)
 {
-    const int64_t far = SW_SCREEN_REACH / 2;
+    const int64_t far = SW_MAX_SCREEN_OFFSET / 2;
     float *big = NEW(float, 6300), *part = NEW(float, 221);
     for (int k = 0; k < 4; k++) {
         sw_screen screen = {{0.15, k % 2 ? INFINITY : 25}, 9, 2};
@@ -174,7 +174,7 @@ TEST(a_given_screen_is_centred_and_ends_unless_periodic)
         sw_point p = sw_grid_point(layer.screen_grid, i % 81, i / 81);
         screen[i] = (float)bowl(p.x, p.y);
     }
-    layer.screen = screen;
+    layer.screen_m = screen;
     sw_atmosphere *sky;
     OK(sw_atmosphere_create(ctx, grid, usual, 1, 1, &layer, &sky));
     OK(sw_atmosphere_sample(sky, 0, 0.071, 5, w));

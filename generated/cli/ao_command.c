@@ -11,13 +11,13 @@ static json_object *numbers_json(size_t n, const char *const *keys,
 }
 
 static void report(job *j, const ao_config *c, const sw_ao_summary *s,
-                   const sw_budget *b)
+                   const sw_budget_summary *b)
 {
-    result(j, "science_r0_m", s->r0_m);
+    result(j, "science_r0_m", s->science_r0_m);
     if (s->detector_side) {
-        result(j, "photons", s->photons);
+        result(j, "photons_per_lenslet", s->photons_per_lenslet);
         result(j, "centroid_gain", s->centroid_gain);
-        result(j, "overflows", s->overflows);
+        result(j, "overflow_fraction", s->overflow_fraction);
     }
     result(j, "strehl", s->strehl);
     result(j, "residual_rms_m", s->residual_rms_m);
@@ -44,9 +44,10 @@ static void report(job *j, const ao_config *c, const sw_ao_summary *s,
         s->lenslets, s->actuators, s->modes, c->o.rate_hz);
     if (s->detector_side)
         say(j, "sensor", "pixels of %.3g arcsec, centroid gain %.2f, %s",
-            sw_to_arcsec(s->detector_pixel), s->centroid_gain,
-            isinf(s->photons) ? "no noise"
-                              : format("%.3g photons a lenslet", s->photons));
+            sw_to_arcsec(s->detector_pixel_angle), s->centroid_gain,
+            isinf(s->photons_per_lenslet)
+                ? "no noise"
+                : format("%.3g photons a lenslet", s->photons_per_lenslet));
     say(j, "turbulence", "%.0f nm rms", 1e9 * s->turbulence_rms_m);
     say(j, "residual", "%.1f nm rms over %zu frames", 1e9 * s->residual_rms_m,
         s->averaged_frames);
@@ -67,7 +68,7 @@ static void report(job *j, const ao_config *c, const sw_ao_summary *s,
     say(j, "Strehl ratio", "%.3f at %.4g um; the budget gives %.3f", s->strehl,
         1e6 * c->o.science_wavelength_m, b->strehl);
     json_object *directions = json_object_new_array();
-    for (size_t k = 0; k < c->o.direction_count; k++) {
+    for (size_t k = 0; k < c->o.off_axis_count; k++) {
         const char *keys[] = {"x_arcsec",         "y_arcsec",
                               "strehl",           "residual_rms_m",
                               "anisoplanatism_m", "budget_strehl"};
@@ -83,7 +84,7 @@ static void report(job *j, const ao_config *c, const sw_ao_summary *s,
             "of anisoplanatism",
             x[2], x[0], x[1], x[5], 1e9 * x[4]);
     }
-    json_object_object_add(j->results, "directions", directions);
+    json_object_object_add(j->results, "off_axis", directions);
     say(j, "speed", "%.0f frames/s, after %.2f s of calibration",
         s->frames_per_s, s->calibration_s);
     if (s->residual_rms_m > 1.05 * s->turbulence_rms_m + 1e-9)
@@ -91,7 +92,7 @@ static void report(job *j, const ao_config *c, const sw_ao_summary *s,
              "lower the gain");
 }
 
-static float *fetch(job *j, sw_ao *ao, sw_ao_array which, size_t side)
+static float *fetch(job *j, sw_ao *ao, sw_ao_output which, size_t side)
 {
     float *array = side ? lasting(side * side, sizeof *array) : NULL;
     if (array)
@@ -114,7 +115,7 @@ static void report_images(job *j, const sw_ao_options *o, sw_ao *ao,
         must(j, k ? sw_ao_read_image(ao, k - 1, n, images[k])
                   : sw_ao_read(ao, SW_AO_IMAGE, n, images[k]));
         must(j, sw_image_sharpness(j->ctx, s->image_side,
-                                   s->image_pixel * wavelength /
+                                   s->image_pixel_angle * wavelength /
                                        o->science_wavelength_m,
                                    images[k], &q));
         const double x[] = {wavelength, q.strehl, sw_to_arcsec(q.fwhm),
@@ -138,13 +139,13 @@ static void save(job *j, const sw_ao_options *o, sw_ao *ao,
     float *after = images[0],
           *detector = fetch(j, ao, SW_AO_DETECTOR, s->detector_side),
           *before = fetch(j, ao, SW_AO_UNCORRECTED_IMAGE, side);
-    double *frame = lasting(s->frames, sizeof *frame),
-           *time = lasting(s->frames, sizeof *time);
-    for (size_t k = 0; k < s->frames; k++) {
+    double *frame = lasting(s->total_frames, sizeof *frame),
+           *time = lasting(s->total_frames, sizeof *time);
+    for (size_t k = 0; k < s->total_frames; k++) {
         frame[k] = (double)k;
         time[k] = (double)k / o->rate_hz;
     }
-    double pixel = sw_to_arcsec(s->image_pixel), axis = (double)side / 2,
+    double pixel = sw_to_arcsec(s->image_pixel_angle), axis = (double)side / 2,
            step = s->grid.step_m;
     product p = {
         {{"IMAGE", "", after, side, side, pixel, axis, .step_unit = "arcsec"},
@@ -153,7 +154,7 @@ static void save(job *j, const sw_ao_options *o, sw_ao *ao,
          {"PUPIL", "", pupil, n, n, step, NAN, .step_unit = "m"},
          {"RESIDUAL", "m", residual, n, n, step, NAN, .step_unit = "m"}},
         "TELEMETRY",
-        s->frames,
+        s->total_frames,
         .columns = (product_column[]){
             {"frame", "", .values = frame},
             {"time_s", "s", .values = time},
@@ -163,7 +164,7 @@ static void save(job *j, const sw_ao_options *o, sw_ao *ao,
             {"turbulence_rms_m", "m", .values = t->turbulence_rms_m},
             {0}}};
     p.images[4] = (product_image){"DETECTOR",
-                                  isinf(s->photons) ? "" : "count",
+                                  isinf(s->photons_per_lenslet) ? "" : "count",
                                   detector,
                                   s->detector_side,
                                   s->detector_side,
@@ -183,9 +184,9 @@ static void save(job *j, const sw_ao_options *o, sw_ao *ao,
     write_product(j, &p);
     if (j->plot) {
         FILE *script = begin_plot(2, 2 + (side != 0) + (detector != NULL));
-        double reach = fmax(3e9 * t->residual_rms_m[s->frames - 1], 1e-3);
+        double reach = fmax(3e9 * t->residual_rms_m[s->total_frames - 1], 1e-3);
         size_t half =
-            sw_min_size(side / 2, 3 * o->lenslets * side / (4 * n) + 8);
+            sw_min_size(side / 2, 3 * o->lenslets_across * side / (4 * n) + 8);
         image_panel star = {format("Without correction, %.4g um",
                                    1e6 * o->science_wavelength_m),
                             "arcsec",
@@ -208,7 +209,7 @@ static void save(job *j, const sw_ao_options *o, sw_ao *ao,
             plot_image(script, star);
         plot_curve(script,
                    (curve_panel){"Strehl ratio", "time (s)", "Strehl ratio",
-                                 s->frames, time, t->strehl, 1,
+                                 s->total_frames, time, t->strehl, 1,
                                  .extra = "set yrange [0:1]"});
         size_t wide = s->detector_side;
         float brightest = 1e-6f;
@@ -216,8 +217,9 @@ static void save(job *j, const sw_ao_options *o, sw_ao *ao,
             brightest = fmaxf(brightest, detector[k]);
         image_panel spots = {"Detector",
                              "pixels",
-                             isinf(s->photons) ? "share of a lenslet's light"
-                                               : "electrons",
+                             isinf(s->photons_per_lenslet)
+                                 ? "share of a lenslet's light"
+                                 : "electrons",
                              detector,
                              wide,
                              wide,
@@ -237,14 +239,14 @@ static void save(job *j, const sw_ao_options *o, sw_ao *ao,
         star.values = after;
         if (side)
             plot_image(script, star);
-        plot_curve(script, (curve_panel){"Residual", "time (s)",
-                                         "rms optical path (nm)", s->frames,
-                                         time, t->residual_rms_m, 1e9,
-                                         .extra = "set yrange [0:*]"});
+        plot_curve(script, (curve_panel){
+                               "Residual", "time (s)", "rms optical path (nm)",
+                               s->total_frames, time, t->residual_rms_m, 1e9,
+                               .extra = "set yrange [0:*]"});
         spots.title = "Detector, in part";
-        spots.border = o->lenslets > 12
-                           ? (o->lenslets - 12) / 2 * (wide / o->lenslets)
-                           : 0;
+        spots.border = o->lenslets_across > 12 ? (o->lenslets_across - 12) / 2 *
+                                                     (wide / o->lenslets_across)
+                                               : 0;
         if (detector)
             plot_image(script, spots);
         end_plot(script);
@@ -282,7 +284,7 @@ static void run(job *j, char **argv)
     size_t bytes = 0, frames = c->o.settle_frames + c->frames;
     start_on_cpu(j);
     load_config(c, j);
-    must(j, sw_ao_memory(j->ctx, &c->o, &bytes));
+    must(j, sw_ao_estimate_bytes(j->ctx, &c->o, &bytes));
     sw_ao_telemetry t = {.size = sizeof t};
     bool keep = j->output || j->plot;
     if (keep) {
@@ -295,7 +297,7 @@ static void run(job *j, char **argv)
     start(j, bytes);
     sw_ao *ao = NULL;
     sw_ao_summary s = {.size = sizeof s};
-    sw_budget b = {.size = sizeof b};
+    sw_budget_summary b = {.size = sizeof b};
     must(j, sw_ao_create(j->ctx, &c->o, &ao));
     must(j, sw_ao_run(ao, frames, &t));
     must(j, sw_ao_summarize(ao, &s));

@@ -69,15 +69,15 @@ static ao_config *default_config(void)
          "or electrons a frame in a full lenslet", 0, .high = 1e12},
         {"sensor.model", CHOICE, &c->model, "geometric|diffractive",
          .help = "or diffractive"},
-        {"sensor.lenslets", WHOLE, &o->lenslets, "", "across the pupil", 1,
-         .high = 1024},
+        {"sensor.lenslets", WHOLE, &o->lenslets_across, "", "across the pupil",
+         1, .high = 1024},
         {"sensor.pixels_per_lenslet", WHOLE, &o->pixels_per_lenslet, "", "", 2,
          .high = 256},
         {"sensor.min_lit_fraction", NUMBER, &o->min_lit_fraction, "",
          "of a valid lenslet", 0, .high = 1},
         {"sensor.wavelength_m", NUMBER, &o->sensor_wavelength_m, "", "", 1e-8,
          .high = 1e-2},
-        {"sensor.detector_pixels", WHOLE, &c->camera.pixels, "",
+        {"sensor.detector_pixels", WHOLE, &c->camera.detector_pixels, "",
          "across a lenslet; 0 for 10, or pixels_per_lenslet", 0, .high = 64},
         {"sensor.sampling", NUMBER, &c->camera.sampling, "",
          "detector pixels for each lambda/d", 0.1, .high = 32},
@@ -87,11 +87,11 @@ static ao_config *default_config(void)
          "gravity|thresholded|weighted", .help = "or thresholded, or weighted"},
         {"sensor.threshold", NUMBER, &c->camera.threshold, "",
          "of the brightest pixel", 0, .high = 0.99},
-        {"sensor.weight_fwhm", NUMBER, &c->camera.weight_fwhm, "",
+        {"sensor.weight_fwhm_pixels", NUMBER, &c->camera.weight_fwhm_pixels, "",
          "in detector pixels", 0.5, .high = 1e3},
-        {"sensor.read_noise", NUMBER, &c->camera.read_noise, "",
+        {"sensor.read_noise_e", NUMBER, &c->camera.read_noise_e, "",
          "electrons rms", 0, .high = 1e6},
-        {"sensor.background", NUMBER, &c->camera.background, "",
+        {"sensor.background_e", NUMBER, &c->camera.background_e, "",
          "electrons a pixel and frame", 0, .high = 1e9},
         {"mirror.coupling", NUMBER, &o->coupling, "",
          "between neighbouring actuators", 0.01, .high = 0.9},
@@ -115,7 +115,7 @@ static ao_config *default_config(void)
          "a list, for more images", 1e-8, .high = 1e-2},
         {"science.off_axis_arcsec", LIST, &c->off_axis, "",
          "a list of directions", -2000, .high = 2000},
-        {"science.azimuth_deg", LIST, &c->azimuth, "",
+        {"science.direction_deg", LIST, &c->azimuth, "",
          "of all or each, from +x towards +y", -360, .high = 360},
         {"science.image_every", WHOLE, &o->image_every, "",
          "frames; 0 for no images", 0, .high = 1e12},
@@ -204,12 +204,12 @@ static void settle_config(ao_config *c, job *j)
 {
     sw_ao_options *o = &c->o;
     o->pupil = !strcasecmp(c->pupil, "gmt")      ? SW_PUPIL_GMT
-               : !strcasecmp(c->pupil, "circle") ? SW_PUPIL_DISC
+               : !strcasecmp(c->pupil, "circle") ? SW_PUPIL_CIRCLE
                                                  : SW_PUPIL_IMAGE;
     if (o->pupil == SW_PUPIL_GMT && !isnan(c->diameter_m))
         die(WRONG_CALL, "telescope.diameter_m is given, but the pupil is gmt; "
                         "set telescope.pupil to circle");
-    if (o->pupil != SW_PUPIL_DISC && !isnan(c->obscuration))
+    if (o->pupil != SW_PUPIL_CIRCLE && !isnan(c->obscuration))
         die(WRONG_CALL,
             "telescope.obscuration applies only if telescope.pupil is circle");
     if (!isnan(c->pixel_scale_m) &&
@@ -221,7 +221,7 @@ static void settle_config(ao_config *c, job *j)
         die(WRONG_CALL,
             "telescope.pupil is \"%s\"; it must be gmt, circle or a FITS file",
             c->pupil);
-    if (o->pupil == SW_PUPIL_DISC) {
+    if (o->pupil == SW_PUPIL_CIRCLE) {
         o->diameter_m = c->diameter_m =
             isnan(c->diameter_m) ? o->diameter_m : c->diameter_m;
         o->obscuration = c->obscuration =
@@ -233,18 +233,18 @@ static void settle_config(ao_config *c, job *j)
         die(WRONG_CALL, "give star.magnitude or star.photons, not both");
     if (!c->model &&
         (!isnan(c->photons) || !isnan(o->magnitude) ||
-         c->camera.read_noise + c->camera.background > 0 || c->centroid))
+         c->camera.read_noise_e + c->camera.background_e > 0 || c->centroid))
         die(WRONG_CALL,
             "a star, noise and centroids need sensor.model: diffractive");
     if (c->azimuth.n > 1 && c->azimuth.n != c->off_axis.n)
         die(WRONG_CALL,
-            "science.azimuth_deg has %zu values, for %zu directions",
+            "science.direction_deg has %zu values, for %zu directions",
             c->azimuth.n, c->off_axis.n);
     c->camera.photons = isnan(c->photons) ? INFINITY : c->photons;
     c->camera.on_a_pixel = c->centre;
     c->camera.centroid = (sw_centroid)c->centroid;
     o->camera = c->model ? &c->camera : NULL;
-    o->band = (sw_band)c->band;
+    o->band = (sw_star_band)c->band;
     o->zenith = sw_from_degrees(c->zenith_deg);
     for (size_t k = 0; k < c->off_axis.n; k++) {
         sw_complex_f64 way =
@@ -253,8 +253,8 @@ static void settle_config(ao_config *c, job *j)
             (sw_point){sw_from_arcsec(c->off_axis.x[k]) * way.re,
                        sw_from_arcsec(c->off_axis.x[k]) * way.im};
     }
-    o->direction_count = c->off_axis.n;
-    o->directions = c->directions;
+    o->off_axis_count = c->off_axis.n;
+    o->off_axis = c->directions;
     o->wavelength_count = c->wavelengths.n;
     o->wavelengths_m = c->wavelengths.x;
     record(j, c->keys);
@@ -301,7 +301,7 @@ void load_config(ao_config *c, job *j)
                                      fmax(l->unit_m, 0), &l->image));
         layers[k] = l->layer;
         layers[k].direction = sw_from_degrees(l->direction_deg);
-        layers[k].screen = l->image.values;
+        layers[k].screen_m = l->image.values;
         layers[k].screen_grid = l->image.grid;
     }
     c->o.layers = layers;
@@ -309,9 +309,9 @@ void load_config(ao_config *c, job *j)
 
 void free_config(ao_config *c)
 {
-    sw_image_free(&c->image);
+    sw_image_free_f32(&c->image);
     for (size_t k = 0; k < c->o.layer_count; k++)
-        sw_image_free(&c->layers[k].image);
+        sw_image_free_f32(&c->layers[k].image);
 }
 
 static void print_key(const char *indent, const setting *s)

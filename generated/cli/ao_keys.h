@@ -7,7 +7,7 @@ typedef struct {
     sw_layer layer;
     double direction_deg, pixel_scale_m, unit_m;
     const char *file;
-    sw_image image;
+    sw_image_f32 image;
     setting keys[9];
 } layer_config;
 
@@ -15,13 +15,13 @@ typedef struct {
     sw_ao_options o;
     const char *pupil;
     int phasing, model, centre, centroid, band;
-    sw_camera camera;
+    sw_camera_options camera;
     double photons, zenith_deg;
     number_list off_axis, azimuth, wavelengths;
-    sw_point directions[SW_MAX_DIRECTIONS];
+    sw_point directions[SW_MAX_OFF_AXIS];
     double diameter_m, obscuration, pixel_scale_m;
     size_t frames;
-    sw_image image;
+    sw_image_f32 image;
     setting keys[42];
     layer_config layers[SW_MAX_LAYERS];
 } ao_config;

@@ -45,7 +45,7 @@ static bool succeeds(source *s, sw_status status)
 source open_source(job *j, const char *path)
 {
     source s = {.j = j};
-    succeeds(&s, sw_table_open(j->ctx, path, &s.table));
+    succeeds(&s, sw_table_create(j->ctx, path, &s.table));
     return s;
 }
 
@@ -86,7 +86,7 @@ size_t find_column(source *s, const char *chosen, const char *usual)
     for (const char *word = usual; !chosen && word && found == NO_COLUMN;
          word = strchr(word, '|')) {
         word += *word == '|';
-        for (size_t k = 0; k < sw_table_columns(s->table); k++) {
+        for (size_t k = 0; k < sw_table_column_count(s->table); k++) {
             const char *name = sw_table_name(s->table, k);
             if (!*name || !spelt_as(name, word))
                 continue;
@@ -113,8 +113,8 @@ const char *column_labels(const source *s)
 {
     static char text[600];
     *text = '\0';
-    for (size_t k = 0, n = 0; k < sw_table_columns(s->table) && n < sizeof text;
-         k++)
+    for (size_t k = 0, n = 0;
+         k < sw_table_column_count(s->table) && n < sizeof text; k++)
         n += (size_t)snprintf(text + n, sizeof text - n, "%s%s", k ? ", " : "",
                               column_label(s, k));
     return text;

@@ -8,5 +8,5 @@ extern const command ao_command, pupil_command, air_command, hartmann_command,
     periodogram_command, info_command;
 
 /* A FITS pupil; the scale and the width are NaN unless they override it. */
-sw_image read_pupil(job *j, const char *path, double pixel_scale_m,
-                    double width_m);
+sw_image_f32 read_pupil(job *j, const char *path, double pixel_scale_m,
+                        double width_m);

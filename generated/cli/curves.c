@@ -48,7 +48,7 @@ static size_t find_hint(source s, const char *usual)
 static void choose_columns(reading *r, const curve_request *q)
 {
     source *s = &r->s;
-    size_t *c = r->column, width = sw_table_columns(s->table);
+    size_t *c = r->column, width = sw_table_column_count(s->table);
     c[OFFSET] = find_column(s, q->offset_by, NULL);
     c[GROUP] = find_column(s, q->group_by, NULL);
     c[TIME] =
@@ -141,7 +141,7 @@ struct held {
         size_t unread[2]; /* times and values */
         bool too_many_offsets, mixed;
         char band[32]; /* of the first row */
-        char *offset_names[SW_MAX_GROUPS];
+        char *offset_names[SW_MAX_CURVE_GROUPS];
     } * points; /* NULL once it has been handed on */
 };
 
@@ -209,7 +209,7 @@ static void hand_on(reading *r, held *h)
     if (p->too_many_offsets)
         complain(&fault, WRONG_CALL,
                  "--offset-by has more than %d different values",
-                 SW_MAX_GROUPS);
+                 SW_MAX_CURVE_GROUPS);
     if (n && whole && r->wide && r->by_place[TIME])
         complain(
             &fault, WRONG_CALL,
@@ -325,14 +325,14 @@ static void read_row(reading *r)
         while (x.offset < p->offsets &&
                strcmp(p->offset_names[x.offset], name) != 0)
             x.offset++;
-        if (x.offset == SW_MAX_GROUPS)
+        if (x.offset == SW_MAX_CURVE_GROUPS)
             p->too_many_offsets = true;
         else if (x.offset == p->offsets)
             p->offset_names[p->offsets++] = copy_of(name);
     }
-    if (p->n == SW_MAX_POINTS)
+    if (p->n == SW_MAX_CURVE_POINTS)
         complain(s, FAILED_JOB, "a curve has more points than the limit of %d",
-                 SW_MAX_POINTS);
+                 SW_MAX_CURVE_POINTS);
     if (p->n == p->room)
         p->rows = resized(p->rows, p->room = 2 * p->room + 16, sizeof x);
     p->rows[p->n++] = x;
@@ -368,5 +368,5 @@ void read_curves(job *j, const curve_request *request, const char *path,
         free(h->name);
         free(h);
     }
-    sw_table_close(r.s.table);
+    sw_table_destroy(r.s.table);
 }

@@ -117,7 +117,7 @@ static void run(job *j, char **argv)
         o.zernike_count = term > o.zernike_count ? term : o.zernike_count;
         at = *end ? end + 1 : NULL;
     }
-    sw_array map = {.planes = 0};
+    sw_image_f64 map = {.planes = 0};
     if (figure)
         must(j, sw_figure_read(j->ctx, figure, o.diameter_m, &map));
     o.map_grid = map.grid;
@@ -127,7 +127,7 @@ static void run(job *j, char **argv)
     o.seed = j->seed;
     sw_hartmann *test;
     must(j, sw_hartmann_create(j->ctx, &o, &test));
-    sw_array_free(&map);
+    sw_image_free_f64(&map);
     sw_holes_free(&t.holes);
     if (spots) {
         size_t holes = sw_hartmann_hole_count(test);
@@ -150,13 +150,13 @@ static void run(job *j, char **argv)
     }
     sw_grid detector = {pixels, pixels, pixel_of(&t, pixels)};
     uint64_t *counts = lasting(pixels * pixels, sizeof *counts);
-    sw_exposure_totals totals = {.size = sizeof totals};
+    sw_exposure_summary totals = {.size = sizeof totals};
     double seconds = -omp_get_wtime();
-    must(j, sw_hartmann_expose(test, (sw_sequence){.seed = j->seed}, photons,
-                               t.height_m, detector, counts, &totals));
+    must(j, sw_hartmann_expose(test, (sw_sequence){.seed = j->seed}, t.height_m,
+                               detector, photons, counts, &totals));
     seconds += omp_get_wtime();
     result(j, "holes", (double)sw_hartmann_hole_count(test));
-    result(j, "pixel_m", detector.step_m);
+    result(j, "pixel_scale_m", detector.step_m);
     result(j, "photons_passed", (double)totals.passed);
     result(j, "photons_detected", (double)totals.detected);
     result(j, "photons_per_s", (double)totals.detected / seconds);

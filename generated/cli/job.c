@@ -44,10 +44,10 @@ void read_arguments(job *j, setting *options, char **argv)
     bool help = false, only_operands = false;
     setting common[] = {
         {"--device", TEXT, &j->device, "auto|cpu|cuda[:N]",
-         .help = "where to compute"},
-        {"--threads", WHOLE, &j->threads, "N", "CPU threads; 0 for all", 0,
+         .help = "where to compute (auto)"},
+        {"--threads", WHOLE, &j->threads, "N", "CPU threads (0, for all)", 0,
          .high = 4096},
-        {"--seed", WHOLE, &j->seed, "N", "of the random numbers", 0,
+        {"--seed", WHOLE, &j->seed, "N", "of the random numbers (1)", 0,
          .high = 9.2e18},
         {"-o", TEXT, &j->output, "FILE.fits|.csv", .help = "write the results"},
         {"--plot", TEXT, &j->plot, "FILE.png|.svg|.pdf",

@@ -8,7 +8,7 @@ static sw_kk *plan(job *j, const spectrum_request *q, bool inverse, spectrum s)
     sw_kk *kk;
     must(j, sw_kk_create(j->ctx, s.points, s.wavenumber, &o, &kk));
     const char *rule =
-        sw_kk_rule_of(kk) == SW_KK_ALTERNATE ? "alternate" : "broken-line";
+        sw_kk_rule_taken(kk) == SW_KK_ALTERNATE ? "alternate" : "broken-line";
     json_object_object_add(j->parameters, "rule", json_object_new_string(rule));
     say(j, "rule", "%s", rule);
     return kk;
@@ -30,32 +30,33 @@ static void draw(job *j, spectrum s, bool inverse, const double *listed)
     end_plot(script);
 }
 
-static double card_or(const sw_array *cube, const char *key, size_t axis,
+static double card_or(const sw_image_f64 *cube, const char *key, size_t axis,
                       double otherwise)
 {
-    double x = sw_array_number(cube, format("%s%zu", key, axis + 1));
+    double x = sw_image_card_number(cube, format("%s%zu", key, axis + 1));
     return isnan(x) ? otherwise : x;
 }
 
 /* The wavenumbers of an axis, in its own order. */
-static double *axis_of(const job *j, const sw_array *cube, size_t axis,
+static double *axis_of(const job *j, const sw_image_f64 *cube, size_t axis,
                        size_t n)
 {
     char unit[SW_CARD_TEXT];
     const char *units[] = {"cm-1",   "1/cm", "cm^-1",    "m-1", "um",
                            "micron", "nm",   "Angstrom", "m"};
     const double factors[] = {1, 1, 1, 0.01, 1e4, 1e4, 1e7, 1e8, 0.01};
-    double step =
-               sw_array_number(cube, format("CD%zu_%zu", axis + 1, axis + 1)),
+    double step = sw_image_card_number(cube,
+                                       format("CD%zu_%zu", axis + 1, axis + 1)),
            start = card_or(cube, "CRVAL", axis, NAN),
            *nu = lasting(n, sizeof *nu);
     step = isnan(step) ? card_or(cube, "CDELT", axis, NAN) : step;
     if (isnan(start + step) ||
-        strchr(sw_array_text(cube, format("CTYPE%zu", axis + 1), unit), '-'))
+        strchr(sw_image_card_text(cube, format("CTYPE%zu", axis + 1), unit),
+               '-'))
         die(FAILED_JOB,
             "%s needs a linear spectral axis, with CRVAL%zu and CDELT%zu",
             j->operand, axis + 1, axis + 1);
-    if (!*sw_array_text(cube, format("CUNIT%zu", axis + 1), unit))
+    if (!*sw_image_card_text(cube, format("CUNIT%zu", axis + 1), unit))
         warn(format(
             "%s has no CUNIT%zu; taking its axis for wavenumbers in 1/cm",
             j->operand, axis + 1));
@@ -79,21 +80,22 @@ static void transform_cube(job *j, const spectrum_request *q, bool inverse)
         q->range[1] < DBL_MAX)
         die(WRONG_CALL, "a cube is transformed whole, into a FITS cube; it "
                         "takes no --range, and -o must end in .fits");
-    sw_array cube;
+    sw_image_f64 cube;
     char text[SW_CARD_TEXT];
     must(j, sw_fits_read_cube(j->ctx, j->operand, &cube));
     size_t sizes[] = {cube.grid.nx, cube.grid.ny, cube.planes}, axis = 0,
            stride = 1;
     for (; axis < 2 &&
-           strncasecmp(sw_array_text(&cube, format("CTYPE%zu", axis + 1), text),
-                       "WAV", 3) != 0;
+           strncasecmp(
+               sw_image_card_text(&cube, format("CTYPE%zu", axis + 1), text),
+               "WAV", 3) != 0;
          axis++)
         stride *= sizes[axis];
     size_t n = sizes[axis];
     const double *nu = axis_of(j, &cube, axis, n);
     bool falling = nu[0] > nu[n - 1], film = !isnan(q->thickness_um),
          transmits =
-             !strncasecmp(sw_array_text(&cube, "BUNIT", text), "trans", 5);
+             !strncasecmp(sw_image_card_text(&cube, "BUNIT", text), "trans", 5);
     if (!film && (transmits || !strncasecmp(text, "absorbance", 10)))
         die(WRONG_CALL, "%s holds %s; give --thickness-um to turn it into k",
             j->operand, text);
@@ -151,9 +153,9 @@ static void transform_cube(job *j, const spectrum_request *q, bool inverse)
     product_card cards[37] = {{0}}, *card = cards;
     for (size_t k = 0; k < 36; k++) {
         const char *key = format("%s%zu", keys[k / 3], k % 3 + 1);
-        if (*sw_array_text(&cube, key, text) &&
-            (k < 6 || !isnan(sw_array_number(&cube, key))))
-            *card++ = (product_card){key, sw_array_number(&cube, key),
+        if (*sw_image_card_text(&cube, key, text) &&
+            (k < 6 || !isnan(sw_image_card_number(&cube, key))))
+            *card++ = (product_card){key, sw_image_card_number(&cube, key),
                                      .text = k < 6 ? printable(text) : NULL};
     }
     json_object_object_add(j->parameters, "file",
@@ -167,7 +169,7 @@ static void transform_cube(job *j, const spectrum_request *q, bool inverse)
     say(j, "cube", "%zu spectra of %zu points, from %.6g to %.6g 1/cm", pixels,
         n, s.wavenumber[0], s.wavenumber[n - 1]);
     draw(j, s, inverse, NULL);
-    sw_array_free(&cube);
+    sw_image_free_f64(&cube);
 }
 
 static void run(job *j, char **argv)

@@ -33,7 +33,7 @@ static void scatter(job *j, const spheres *all, const char *asked)
         radians[k] = sw_from_degrees(degrees[k]);
     must(j, sw_mie_amplitudes(j->ctx, all->s.points, all->m, all->x, count,
                               radians, s1, s2));
-    const char *names[] = {"wavenumber", "theta_deg", "s1_re",
+    const char *names[] = {"wavenumber", "angle_deg", "s1_re",
                            "s1_im",      "s2_re",     "s2_im"};
     product_column columns[7] = {{0}};
     for (size_t c = 0; c < 6; c++) {

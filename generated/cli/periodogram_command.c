@@ -48,10 +48,10 @@ static sw_frequencies read_frequencies(job *j, const char *path)
     source s = open_source(j, path);
     size_t column = find_column(&s, NULL, "frequency|frequencies|freq|f"),
            n = 0;
-    if (column == NO_COLUMN && sw_table_columns(s.table) > 1)
+    if (column == NO_COLUMN && sw_table_column_count(s.table) > 1)
         complain(&s, WRONG_CALL,
                  "%s has %zu columns; --at needs one, or one called frequency",
-                 path, sw_table_columns(s.table));
+                 path, sw_table_column_count(s.table));
     double *list = NULL;
     for (; next_row(&s); n++) {
         list = n & (n - 1) ? list : resized(list, 2 * n + 1, sizeof *list);
@@ -67,7 +67,7 @@ static sw_frequencies read_frequencies(job *j, const char *path)
     sw_frequencies listed = {
         .count = n, memcpy(lasting(n, sizeof *list), list, n * sizeof *list)};
     free(list);
-    sw_table_close(s.table);
+    sw_table_destroy(s.table);
     return listed;
 }
 
@@ -147,7 +147,7 @@ static void run(job *j, char **argv)
         {"--classical", FLAG, &p.o.classical, "",
          .help = "no weights and no floating mean"},
         {"--terms", WHOLE, &p.o.terms, "H", "harmonics in the model (1)", 1,
-         .high = SW_MAX_TERMS},
+         .high = SW_MAX_HARMONICS},
         {"--normalization", CHOICE, &normalization, "standard|model|log|psd",
          .help = "of the power (standard)"},
         {"--method", CHOICE, &method, "auto|direct|product|nufft",
@@ -169,7 +169,7 @@ static void run(job *j, char **argv)
          "  the top, in mean Nyquist frequencies (1)", ABOVE_ZERO, .high = 1e9},
         {0}};
     read_arguments(j, options, argv);
-    p.o.normalization = (sw_normalization)normalization;
+    p.o.normalization = (sw_power_normalization)normalization;
     p.o.method = (sw_periodogram_method)method;
     p.columns.conditions = json_object_array_length(where);
     p.columns.where = lasting(p.columns.conditions, sizeof(condition));
@@ -197,7 +197,7 @@ static void run(job *j, char **argv)
     if (p.min >= p.max)
         die(WRONG_CALL, "--min-frequency %g is not below --max-frequency %g",
             p.min, p.max);
-    if (p.at && (shaped || !isnan(p.min) || method > SW_METHOD_DIRECT))
+    if (p.at && (shaped || !isnan(p.min) || method > SW_PERIODOGRAM_DIRECT))
         die(WRONG_CALL, "--at gives all the frequencies, and needs the direct "
                         "method; leave out the other options of the grid");
     if (p.culsp && (shaped || p.at || normalization || p.o.terms > 1 ||

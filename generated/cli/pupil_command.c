@@ -13,7 +13,7 @@ typedef struct {
         SQUARE,
         IMAGE
     } kind;
-    sw_image image;
+    sw_image_f32 image;
     sw_grid grid;
     float *pupil, *segments, *valid, *actuators;
 } design;
@@ -120,8 +120,8 @@ static void draw(job *j, design *d)
             d->segments[i] = mask[i];
     } else {
         double rim = d->diameter_m * (d->kind == CIRCLE ? 1 : 2);
-        must(j,
-             sw_mask_disc(j->ctx, d->grid, rim, d->obscuration_m / rim, mask));
+        must(j, sw_mask_circle(j->ctx, d->grid, rim, d->obscuration_m / rim,
+                               mask));
     }
     if (d->kind == IMAGE) {
         must(j, sw_resample_area(j->ctx, d->image.grid, d->image.values,
@@ -225,7 +225,7 @@ static void run(job *j, char **argv)
                                              NAN, 1, 0, 1, LINEAR, NULL});
         end_plot(script);
     }
-    sw_image_free(&d.image);
+    sw_image_free_f32(&d.image);
 }
 
 const command pupil_command = {
@@ -236,10 +236,10 @@ const command pupil_command = {
     run,
     NULL};
 
-sw_image read_pupil(job *j, const char *path, double pixel_scale_m,
-                    double width_m)
+sw_image_f32 read_pupil(job *j, const char *path, double pixel_scale_m,
+                        double width_m)
 {
-    sw_image image = {0};
+    sw_image_f32 image = {0};
     must(j, sw_fits_read_pupil(j->ctx, path,
                                isnan(width_m) ? fmax(pixel_scale_m, 0) : 1,
                                &image));

@@ -11,7 +11,7 @@ static void check_file(job *j, const char *path, sw_status status)
 
 typedef struct {
     const char *path;
-    sw_array image; /* its values are NULL for a table */
+    sw_image_f64 image; /* its values are NULL for a table */
     double height_m;
     sw_point *spots;
 } exposure;
@@ -21,7 +21,7 @@ typedef struct {
 static double stated(const exposure *e, const char *card, const char *option)
 {
     if (e->image.values)
-        return sw_array_number(&e->image, card);
+        return sw_image_card_number(&e->image, card);
     struct stat about;
     FILE *file = !stat(e->path, &about) && S_ISREG(about.st_mode)
                      ? fopen(e->path, "r")
@@ -70,9 +70,9 @@ static void locate(job *j, const telescope *t, sw_hartmann *test,
     e->spots = lasting(holes, sizeof *e->spots);
     if (e->image.values) {
         sw_grid g = e->image.grid;
-        double card = sw_array_number(&e->image, "XPIXELSZ"),
-               camera = 1e-6 * sw_array_number(&e->image, "XPIXSZ");
-        bool given = !isnan(t->pixel_m) || !isnan(t->size_m);
+        double card = sw_image_card_number(&e->image, "XPIXELSZ"),
+               camera = 1e-6 * sw_image_card_number(&e->image, "XPIXSZ");
+        bool given = !isnan(t->pixel_scale_m) || !isnan(t->size_m);
         g.step_m = given          ? pixel_of(t, g.nx)
                    : g.step_m > 0 ? g.step_m
                    : card > 0     ? card
@@ -80,18 +80,18 @@ static void locate(job *j, const telescope *t, sw_hartmann *test,
         if (!(g.step_m > 0)) {
             g.step_m = pixel_of(t, g.nx);
             warn(format("%s does not give its pixel's size; taking %.4g um, as "
-                        "--pixel-m is not given",
+                        "--pixel-scale-m is not given",
                         e->path, 1e6 * g.step_m));
         }
         check_file(j, e->path,
-                   sw_hartmann_find(test, e->height_m, g, rotation,
-                                    e->image.values, e->spots));
+                   sw_hartmann_find_spots(test, e->height_m, g, rotation,
+                                          e->image.values, e->spots));
     } else {
         source s = open_source(j, e->path);
         size_t hole = find_column(&s, NULL, "hole"),
                x = find_column(&s, NULL, "xm|x"),
                y = find_column(&s, NULL, "ym|y"), n = 0;
-        size_t width = sw_table_columns(s.table);
+        size_t width = sw_table_column_count(s.table);
         if (!*sw_table_name(s.table, 0) && x == NO_COLUMN &&
             (width == 2 || width == 3)) {
             hole = width == 3 ? 0 : NO_COLUMN;
@@ -145,18 +145,18 @@ static void locate(job *j, const telescope *t, sw_hartmann *test,
             die(s.exit_code, "%s", s.problem);
         if (lost.total)
             warn(format("%s: %s", e->path, describe_losses(&lost)));
-        sw_table_close(s.table);
+        sw_table_destroy(s.table);
         if (hole == NO_COLUMN)
             check_file(
                 j, e->path,
-                sw_hartmann_number(test, e->height_m, n, found, e->spots));
+                sw_hartmann_match_spots(test, e->height_m, n, found, e->spots));
     }
-    sw_array_free(&e->image);
+    sw_image_free_f64(&e->image);
 }
 
 static void write_figure(job *j, const sw_hartmann_options *o, size_t modes,
                          const double *zernike_m, size_t holes,
-                         const sw_hartmann_ray *rays)
+                         const sw_reduced_ray *rays)
 {
     enum {
         SIDE = 257,
@@ -169,15 +169,16 @@ static void write_figure(job *j, const sw_hartmann_options *o, size_t modes,
            *cells = lasting(holes, COLUMNS * sizeof *cells);
     memset(terms, 0, 4 * sizeof *terms);
     must(j, sw_zernike_map(j->ctx, g, o->diameter_m, modes, terms, NAN, map));
-    const char *names[COLUMNS] = {"hole",    "u_m",       "v_m",      "slope_u",
-                                  "slope_v", "focus_x_m", "focus_y_m"};
+    const char *names[COLUMNS] = {"hole",        "u_m",         "v_m",
+                                  "slope_u_rad", "slope_v_rad", "focus_x_m",
+                                  "focus_y_m"};
     product_column columns[COLUMNS + 1] = {{0}};
     for (size_t c = 0; c < COLUMNS; c++)
         columns[c] =
             (product_column){names[c], ends_with(names[c], "_m") ? "m" : "",
                              .values = cells + c * holes};
     for (size_t k = 0; k < holes; k++) {
-        const sw_hartmann_ray *r = rays + k;
+        const sw_reduced_ray *r = rays + k;
         const double row[COLUMNS] = {
             (double)k,  r->on_mirror_m.x, r->on_mirror_m.y, r->slope.x,
             r->slope.y, r->at_focus_m.x,  r->at_focus_m.y};
@@ -281,21 +282,21 @@ static void run(job *j, char **argv)
     size_t holes = sw_hartmann_hole_count(test);
     double *zernike_m = lasting(modes, sizeof *zernike_m),
            *error_m = lasting(modes, sizeof *error_m);
-    sw_hartmann_ray *rays = lasting(holes, sizeof *rays);
-    sw_hartmann_summary s = {.size = sizeof s};
+    sw_reduced_ray *rays = lasting(holes, sizeof *rays);
+    sw_reduction_summary s = {.size = sizeof s};
     must(j,
          sw_hartmann_reduce(test, e[0].height_m, e[0].spots, e[1].height_m,
                             e[1].spots, modes, zernike_m, error_m, rays, &s));
     const char *keys[] = {"ee50_arcsec", "ee80_arcsec", "ee90_arcsec"};
-    result(j, "spots_used", (double)s.rays);
+    result(j, "spots_used", (double)s.spots_used);
     result(j, "best_focus_m", s.best_focus_m);
     result(j, "hartmann_constant_arcsec", sw_to_arcsec(s.hartmann_constant));
     for (size_t k = 0; k < 3; k++)
         result(j, keys[k], sw_to_arcsec(s.encircled[k]));
     result(j, "figure_rms_m", s.figure_rms_m);
     result(j, "figure_error_m", s.figure_error_m);
-    result(j, "residual_slope_rms", s.residual_slope_rms);
-    say(j, "spots", "%zu of %zu holes, at %g and %g m", s.rays, holes,
+    result(j, "residual_slope_rms_rad", s.residual_slope_rms);
+    say(j, "spots", "%zu of %zu holes, at %g and %g m", s.spots_used, holes,
         e[0].height_m, e[1].height_m);
     say(j, "best focus", "%.6f m", s.best_focus_m);
     say(j, "image",

@@ -84,7 +84,7 @@ static void write_spectrum(spectrum *s)
     const product_column columns[] = {
         {"frequency", *time_unit(s->c) == 'd' ? "1/d" : "", .values = s->f},
         {"power", "", .values = s->power},
-        {s->p->window ? "window" : NULL, "", .values = s->window},
+        {s->p->window ? "window_power" : NULL, "", .values = s->window},
         {0}};
     write_product(j, &(product){.table = "PERIODOGRAM",
                                 .columns = columns,
@@ -110,8 +110,9 @@ static const char *levels(const spectrum *s)
         top = fmax(top, s->bin_top[0][bin]);
     for (int k = 1; k <= 3; k++) {
         double fap = pow(10, -k),
-               level = sw_baluev_level(s->c->curve.n, s->summary.offsets,
-                                       s->summary.time_sd * s->highest, fap);
+               level =
+                   sw_baluev_level(s->c->curve.n, s->summary.offsets,
+                                   s->summary.time_deviation * s->highest, fap);
         if (p->resamples >= 100 ? (double)p->resamples * fap < 9.5
                                 : p->o.terms > 1)
             break;
@@ -150,7 +151,7 @@ static void draw(const spectrum *s, double best)
                              BINS, s->bin_f[0], s->bin_top[0], 1,
                              .extra = levels(s)});
     size_t n = c->curve.n;
-    double ab[2 * SW_MAX_TERMS], offsets[SW_MAX_GROUPS], phases[201],
+    double ab[2 * SW_MAX_HARMONICS], offsets[SW_MAX_CURVE_GROUPS], phases[201],
         model[201];
     double *phase = lasting(n, 2 * sizeof *phase), *value = phase + n;
     bool fitted = sw_periodogram_fit(s->p->j->ctx, c->curve, best, &s->p->o, ab,

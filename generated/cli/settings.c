@@ -170,11 +170,15 @@ json_object *setting_json(const setting *s)
     case FLAG:
         return json_object_new_boolean(*(bool *)s->value);
     case WHOLE:
-        return json_object_new_uint64(*(size_t *)s->value);
+        return (double)*(size_t *)s->value < s->low
+                   ? NULL
+                   : json_object_new_uint64(*(size_t *)s->value);
     case NUMBER:
         return number_json(*x);
     case PAIR:
-        return json_object_new_string(format("%.15g,%.15g", x[0], x[1]));
+        return !s->given && !(x[0] >= s->low && x[1] < DBL_MAX && x[1] != 0)
+                   ? NULL
+                   : json_object_new_string(format("%.15g,%.15g", x[0], x[1]));
     case CHOICE:
         for (int k = *(int *)s->value; k > 0; k--)
             word += strcspn(word, "|") + 1;

@@ -85,7 +85,7 @@ static chosen choose_spectrum(job *j, const spectrum_request *q, int needed)
         "transmittance|transmission|t|%t|t%"};
     chosen r = {.s = open_source(j, j->operand)};
     const char *const *given = q->column;
-    size_t *c = r.c, width = sw_table_columns(r.s.table);
+    size_t *c = r.c, width = sw_table_column_count(r.s.table);
     if ((given[WAVENUMBER] && given[WAVELENGTH]) ||
         (given[ABSORBANCE] && given[TRANSMITTANCE]))
         die(WRONG_CALL, "give one column for the axis, and one of --absorbance "
@@ -188,9 +188,9 @@ static sample *read_samples(job *j, const spectrum_request *q, chosen *r,
             continue;
         }
         read_cell(&r->s, r->c[r->from == INDEX_N ? INDEX_K : INDEX_N], &x.n);
-        if (n == SW_KK_MAX_EVEN)
+        if (n == SW_MAX_KK_EVEN)
             complain(&r->s, FAILED_JOB, "%s has more rows than the limit of %d",
-                     j->operand, SW_KK_MAX_EVEN);
+                     j->operand, SW_MAX_KK_EVEN);
         rows = n & (n - 1) ? rows : resized(rows, 2 * n + 1, sizeof *rows);
         rows[n++] = x;
     }
@@ -279,7 +279,7 @@ spectrum read_spectrum(job *j, const spectrum_request *q, int needed)
     say(j, "spectrum", "%zu points, from %.6g to %.6g 1/cm", n, s.wavenumber[0],
         s.wavenumber[n - 1]);
     free(rows);
-    sw_table_close(r.s.table);
+    sw_table_destroy(r.s.table);
     return s;
 }
 

@@ -10,7 +10,7 @@ static setting *microscope_options(sw_microscope_options *o, const setting *own)
                            .high = 10},
                           {"--objective-na", PAIR, o->objective_na, "A,B",
                            "likewise (0.2,0.6)", 0, .high = 10},
-                          {"--medium", NUMBER, &o->medium, "N",
+                          {"--medium", NUMBER, &o->medium_index, "N",
                            "the index round the sphere (1)", 0.1, .high = 10},
                           {0}},
         own);
@@ -46,9 +46,10 @@ static void predict(job *j, char **argv)
     double *y = lasting(s.points, 2 * sizeof *y), *other = y + s.points,
            least = DBL_MAX, most = -DBL_MAX;
     for (size_t i = 0; i < s.points && intensity; i++) {
-        other[i] = sw_size_parameter(radius_um, s.wavenumber[i], o.medium);
-        index[i] =
-            (sw_complex_f64){index[i].re / o.medium, index[i].im / o.medium};
+        other[i] =
+            sw_size_parameter(radius_um, s.wavenumber[i], o.medium_index);
+        index[i] = (sw_complex_f64){index[i].re / o.medium_index,
+                                    index[i].im / o.medium_index};
     }
     must(j, intensity ? sw_sphere_intensity(scope, s.points, index, other, y)
                       : sw_sphere_absorbance(scope, s.points, s.wavenumber,
@@ -148,7 +149,7 @@ static void fit(job *j, char **argv)
     json_object *rivals = json_object_new_array(),
                 *bands = json_object_new_array();
     for (const sw_sphere_solution *x = found.solutions;
-         x < found.solutions + found.count; x++) {
+         x < found.solutions + found.solution_count; x++) {
         bool best = x == found.solutions;
         json_object *into = best ? j->results : json_object_new_object();
         json_object_object_add(into, "radius_um", number_json(x->radius_um));

@@ -109,8 +109,9 @@ static void search_held(survey *s, FILE *entry)
         sw_curve curve = curve_in(s, i, i + 1);
         curve_notes notes = s->notes[i];
         if (statuses[i] && !*notes.texts[STATUS] &&
-            sw_curve_summarize(j->ctx, curve, &p->o,
-                               &(sw_curve_summary){.size = sizeof(size_t)}))
+            sw_curve_summarize(
+                j->ctx, curve, &p->o,
+                &(sw_curve_summary){.size = sizeof(sw_curve_summary)}))
             notes.texts[STATUS] = (char *)sw_message(j->ctx);
         if (!statuses[i] && p->resamples)
             must(j, sw_periodogram_bootstrap(j->ctx, curve, s->grids[i], &p->o,

@@ -18,7 +18,7 @@ static sw_ao *run_row(job *j, ao_config *c, sw_ao *donor, FILE *entry)
 {
     sw_ao *ao = NULL;
     sw_ao_summary s = {.size = sizeof s};
-    sw_budget b = {.size = sizeof b};
+    sw_budget_summary b = {.size = sizeof b};
     bool taken = false;
     c->o.image_every = c->o.wavelength_count = 0;
     sw_status status = sw_ao_create(j->ctx, &c->o, &ao);
@@ -37,8 +37,8 @@ static sw_ao *run_row(job *j, ao_config *c, sw_ao *donor, FILE *entry)
                                  s.strehl,
                                  b.strehl,
                                  s.residual_rms_m,
-                                 c->o.direction_count ? s.off_axis_strehl[0]
-                                                      : NAN,
+                                 c->o.off_axis_count ? s.off_axis_strehl[0]
+                                                     : NAN,
                                  ao && !taken};
     for (size_t k = STREHL; k < COLUMNS && status; k++)
         found[k] = NAN;
@@ -84,7 +84,7 @@ void run_sweep(job *j, json_object *sets, const char *sweep)
         size_t bytes = 0;
         configs[k] = read_config(j, sets, format("%s=%s", key, texts[k]));
         load_config(configs[k], j);
-        sw_status status = sw_ao_memory(j->ctx, &configs[k]->o, &bytes);
+        sw_status status = sw_ao_estimate_bytes(j->ctx, &configs[k]->o, &bytes);
         must(j, status == SW_EDIVERGED ? SW_OK : status);
         most = bytes > most ? bytes : most;
         free_config(configs[k]);
@@ -147,7 +147,7 @@ void run_sweep(job *j, json_object *sets, const char *sweep)
     if (j->plot) {
         for (size_t k = 0; k < n && !numeric; k++)
             cells[k] = (double)k + 1;
-        bool off_axis = configs[0]->o.direction_count > 0;
+        bool off_axis = configs[0]->o.off_axis_count > 0;
         FILE *script = begin_plot(1, 2);
         const char *label = numeric ? key : sweep;
         plot_curve(

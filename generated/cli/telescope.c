@@ -3,7 +3,7 @@
 
 setting *telescope_options(telescope *t, const setting *own)
 {
-    *t = (telescope){"bta", NAN, NAN, NAN, NAN, .pixel_m = NAN};
+    *t = (telescope){"bta", NAN, NAN, NAN, NAN, .pixel_scale_m = NAN};
     const setting shared[] = {
         {"--mask", TEXT, &t->mask, "FILE.json|bta|none", .help = "(bta)"},
         {"--diameter-m", NUMBER, &t->diameter_m, "D", "of the mirror (6)", 1e-4,
@@ -15,8 +15,8 @@ setting *telescope_options(telescope *t, const setting *own)
         {"--detector-size-m", NUMBER, &t->size_m, "W",
          "between the outermost pixels' centres (0.03)", ABOVE_ZERO,
          .high = 1e4},
-        {"--pixel-m", NUMBER, &t->pixel_m, "P", "or the side of a pixel",
-         ABOVE_ZERO, .high = 1e4},
+        {"--pixel-scale-m", NUMBER, &t->pixel_scale_m, "P",
+         "or the side of a pixel", ABOVE_ZERO, .high = 1e4},
         {"--star", PAIR, t->star, "ZEN_ARCSEC,AZ_DEG",
          "off the axis; azimuth runs from +y to +x", -20000, .high = 20000},
         {"--tilt", PAIR, t->tilt, "ARCSEC,AZ_DEG", "of the mirror", -20000,
@@ -28,8 +28,8 @@ setting *telescope_options(telescope *t, const setting *own)
 sw_hartmann_options settle_telescope(job *j, telescope *t)
 {
     sw_hartmann_options o = sw_hartmann_defaults();
-    if (!isnan(t->size_m) && !isnan(t->pixel_m))
-        die(WRONG_CALL, "give --detector-size-m or --pixel-m, not both");
+    if (!isnan(t->size_m) && !isnan(t->pixel_scale_m))
+        die(WRONG_CALL, "give --detector-size-m or --pixel-scale-m, not both");
     t->height_m = !isnan(t->height_m) ? t->height_m
                   : isnan(t->focal_length_m)
                       ? 23.9
@@ -56,7 +56,7 @@ sw_hartmann_options settle_telescope(job *j, telescope *t)
 
 double pixel_of(const telescope *t, size_t pixels)
 {
-    return !isnan(t->pixel_m)
-               ? t->pixel_m
+    return !isnan(t->pixel_scale_m)
+               ? t->pixel_scale_m
                : (isnan(t->size_m) ? 0.03 : t->size_m) / ((double)pixels - 1);
 }

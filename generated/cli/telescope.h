@@ -5,9 +5,9 @@
 typedef struct {
     const char *mask;
     double diameter_m, focal_length_m, height_m, size_m,
-        pixel_m; /* NaN until known */
+        pixel_scale_m; /* NaN until known */
     double star[2], tilt[2];
-    sw_hole_list holes;
+    sw_holes holes;
 } telescope;
 
 /* The command's own options, after those of the telescope. */

@@ -19,7 +19,7 @@ __global__ void correlate(sw_lenslet_array array, sw_grid grid,
     sw_point p = sw_grid_point(grid, threadIdx.x, blockIdx.x);
     sw_vector position = {p.x, p.y, 0};
     double u = 2 * SW_PI * sw_vector_radius_over(position, outer_scale_m);
-    double k = sw_bessel_k(5.0 / 6, u, SW_BESSEL_PLAIN);
+    double k = sw_bessel_k(SW_BESSEL_PLAIN, 5.0 / 6, u);
     sw_lenslet_pixel pixel =
         sw_lenslet_locate(array, blockIdx.x * grid.nx + threadIdx.x);
     stacked[sw_lenslet_stacked(array, pixel)] =

@@ -36,7 +36,8 @@ int main(void)
     must(sw_mask_gmt(ctx, (sw_grid){SIDE, SIDE, points.step_m}, NULL, mask));
     must(sw_mask_to_array(ctx, sizeof pupil / sizeof *pupil, mask, pupil));
     must(sw_fried_geometry(ctx, array, pupil, 0.5, lenslets, actuators));
-    must(sw_sparse_edge_slopes(ctx, array, pitch_m, 1, lenslets, &gradient));
+    must(sw_sparse_create_edge_slopes(ctx, array, pitch_m, 1, lenslets,
+                                      &gradient));
     static float truth[POINTS], modes[MODES][POINTS], slopes[SLOPES];
     for (int k = 0; k < POINTS; k++) {
         sw_point p = sw_grid_point(points, k % (SIDE + 1), k / (SIDE + 1));
@@ -51,8 +52,8 @@ int main(void)
     static float design[SLOPES][MODES], column[SLOPES], fit[POINTS];
     float amounts[MODES];
     for (int m = 0; m < MODES; m++) {
-        must(sw_sparse_multiply_f32(gradient, SW_OP_NONE, 1, POINTS, modes[m],
-                                    0, SLOPES, column));
+        must(sw_sparse_matvec_f32(gradient, SW_OP_NONE, 1, POINTS, modes[m], 0,
+                                  SLOPES, column));
         for (int k = 0; k < SLOPES; k++)
             design[k][m] = column[k];
     }

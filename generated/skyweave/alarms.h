@@ -5,8 +5,8 @@
 #include <float.h>
 
 /* log10 of the false-alarm probability of a standard power of one term. cycles
- * is the highest frequency searched, times the time_sd of sw_curve_summarize.
- * NaN unless points > offsets + 2. */
+ * is the highest frequency searched, times the time_deviation of
+ * sw_curve_summarize. NaN unless points > offsets + 2. */
 SW_INLINE double sw_baluev_log10_fap(size_t points, size_t offsets,
                                      double cycles, double power)
 {

@@ -47,20 +47,20 @@ typedef struct {
     size_t size;
     size_t lenslets, actuators, segments;
     size_t modes; /* kept by the reconstructor; 0 before calibration */
-    size_t frames, averaged_frames, imaged_frames;
+    size_t total_frames, averaged_frames, imaged_frames;
     double strehl, residual_rms_m, segment_piston_rms_m, turbulence_rms_m;
     double area_m2;
-    sw_grid grid;       /* of the pupil and the residual */
-    size_t image_side;  /* in pixels, with the axis on pixel image_side / 2 */
-    double image_pixel; /* radians */
+    sw_grid grid;      /* of the pupil and the residual */
+    size_t image_side; /* in pixels, with the axis on pixel image_side / 2 */
+    double image_pixel_angle; /* radians */
     double calibration_s, frames_per_s;
-    double off_axis_strehl[SW_MAX_DIRECTIONS],
-        off_axis_residual_rms_m[SW_MAX_DIRECTIONS];
-    double r0_m;          /* at the science wavelength and the zenith angle */
-    double photons;       /* for a full lenslet in a frame */
-    size_t detector_side; /* 0 for a geometric sensor */
-    double detector_pixel, centroid_gain;
-    double overflows; /* the fraction of all spots that left their field */
+    double off_axis_strehl[SW_MAX_OFF_AXIS],
+        off_axis_residual_rms_m[SW_MAX_OFF_AXIS];
+    double science_r0_m; /* at the science wavelength and the zenith angle */
+    double photons_per_lenslet; /* for a full one, in a frame */
+    size_t detector_side;       /* 0 for a geometric sensor */
+    double detector_pixel_angle, centroid_gain;
+    double overflow_fraction; /* of all spots, that left their field */
 } sw_ao_summary;
 
 SW_API sw_status sw_ao_summarize(sw_ao *ao, sw_ao_summary *summary);
@@ -73,10 +73,10 @@ typedef enum {
     SW_AO_COMMANDS,          /* for the next frame, one for each actuator */
     SW_AO_SLOPES,            /* of the last frame, two for each lenslet */
     SW_AO_DETECTOR           /* of the last frame, detector_side each way */
-} sw_ao_array;
+} sw_ao_output;
 
 /* Copies out one of the arrays, which must have exactly n elements. */
-SW_API sw_status sw_ao_read(sw_ao *ao, sw_ao_array which, size_t n,
+SW_API sw_status sw_ao_read(sw_ao *ao, sw_ao_output which, size_t n,
                             float *array);
 
 /* The long exposure at wavelengths_m[which]. Its pixel goes as the wavelength.

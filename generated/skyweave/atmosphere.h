@@ -8,9 +8,9 @@ typedef struct {
     double fraction; /* of the turbulence, 0 to 1 */
     double height_m;
     double wind_m_s;
-    double direction;    /* that the pattern moves in: radians from +x to +y */
-    const float *screen; /* optical path in metres, or NULL to draw the layer */
-    bool periodic;       /* the screen may be repeated beyond its edges */
+    double direction; /* that the pattern moves in: radians from +x to +y */
+    const float *screen_m; /* optical path, or NULL to draw the layer */
+    bool periodic;         /* the screen may be repeated beyond its edges */
     sw_grid screen_grid;
 } sw_layer;
 

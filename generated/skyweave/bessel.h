@@ -10,7 +10,7 @@ typedef enum {
 } sw_bessel_form;
 
 /* The cost grows as the order, which may be from -100000 to 100000. */
-#define SW_BESSEL_MAX_ORDER 100000
+#define SW_MAX_BESSEL_ORDER 100000
 
 /* K_nu, K_(nu+1) and dK_nu/dx, all plain or all times exp(x). In the log form
  * they are ln K_nu, ln K_(nu+1) and d(ln K_nu)/dx. */
@@ -99,11 +99,11 @@ SW_INLINE double sw_bessel_k_finish_(double k, double power, double x,
 }
 
 /* All three values, or NaN unless x is positive and nu within the limit. */
-SW_INLINE sw_bessel_values sw_bessel_k_values(double nu, double x,
-                                              sw_bessel_form form)
+SW_INLINE sw_bessel_values sw_bessel_k_values(sw_bessel_form form, double nu,
+                                              double x)
 {
     sw_bessel_values v = {NAN, NAN, NAN};
-    if (!(x > 0 && fabs(nu) <= SW_BESSEL_MAX_ORDER))
+    if (!(x > 0 && fabs(nu) <= SW_MAX_BESSEL_ORDER))
         return v;
     int shift = x < 1 ? ilogb(x) + 1 : 0;
     sw_bessel_pair_ p = sw_bessel_k_climb_(fabs(nu), x, shift);
@@ -121,13 +121,13 @@ SW_INLINE sw_bessel_values sw_bessel_k_values(double nu, double x,
 }
 
 /* K_nu(x) alone, in the given form. */
-SW_INLINE double sw_bessel_k(double nu, double x, sw_bessel_form form)
+SW_INLINE double sw_bessel_k(sw_bessel_form form, double nu, double x)
 {
-    return sw_bessel_k_values(nu, x, form).value;
+    return sw_bessel_k_values(form, nu, x).value;
 }
 
 /* The values at n positive arguments; next and derivative may be NULL. */
-SW_API sw_status sw_bessel_k_array(sw_context *ctx, double nu,
-                                   sw_bessel_form form, size_t n,
-                                   const double *x, double *value, double *next,
+SW_API sw_status sw_bessel_k_array(sw_context *ctx, sw_bessel_form form,
+                                   double nu, size_t n, const double *x,
+                                   double *value, double *next,
                                    double *derivative);

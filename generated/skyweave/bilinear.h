@@ -7,6 +7,7 @@
  * moved by shift. Its rows are empty for pixels that are dark in the mask,
  * which may be NULL, and for those beyond the outermost centres of from_grid.
  */
-SW_API sw_status sw_sparse_bilinear(sw_context *ctx, sw_grid from_grid,
-                                    sw_grid to_grid, sw_point shift,
-                                    const uint8_t *mask, sw_sparse **matrix);
+SW_API sw_status sw_sparse_create_bilinear(sw_context *ctx, sw_grid from_grid,
+                                           sw_grid to_grid, sw_point shift,
+                                           const uint8_t *mask,
+                                           sw_sparse **matrix);

@@ -9,11 +9,10 @@ typedef struct {
     double total_m; /* those three and the noise, in quadrature */
     double strehl;  /* from the total, by Marechal's approximation */
     double noise_m;
-    double anisoplanatism_m[SW_MAX_DIRECTIONS];
-    double off_axis_total_m[SW_MAX_DIRECTIONS],
-        off_axis_strehl[SW_MAX_DIRECTIONS];
-} sw_budget;
+    double anisoplanatism_m[SW_MAX_OFF_AXIS];
+    double off_axis_total_m[SW_MAX_OFF_AXIS], off_axis_strehl[SW_MAX_OFF_AXIS];
+} sw_budget_summary;
 
 /* The analytic budget of a system; options may be NULL for the defaults. */
 SW_API sw_status sw_ao_budget(sw_context *ctx, const sw_ao_options *options,
-                              sw_budget *budget);
+                              sw_budget_summary *budget);

@@ -14,24 +14,25 @@ typedef enum {
 typedef struct {
     size_t size;
     double wavelength_m;
-    size_t pixels;   /* across a lenslet's field; 0 for as many as the pupil has
-                        across a lenslet, or 10 if that is more */
-    double sampling; /* pixels for each lambda / d, from 0.1 up */
+    size_t detector_pixels; /* across a lenslet's field; 0 for as many as the
+                        pupil has across a lenslet, or 10 if that is more */
+    double sampling;        /* pixels for each lambda / d, from 0.1 up */
     bool on_a_pixel; /* the axis falls on a pixel's middle, and not between four
                       */
     sw_centroid centroid;
-    double threshold, weight_fwhm; /* the second is in pixels */
+    double threshold, weight_fwhm_pixels; /* the second is in pixels */
     double photons; /* in a frame, through a fully lit lenslet; INFINITY for no
                        noise */
-    double read_noise,
-        background; /* electrons in a pixel and a frame: an rms, and a mean */
+    double read_noise_e,
+        background_e; /* electrons in a pixel and a frame: an rms, and a mean */
     uint64_t seed;
-} sw_camera;
+} sw_camera_options;
 
-SW_INLINE sw_camera sw_camera_defaults(void)
+SW_INLINE sw_camera_options sw_camera_defaults(void)
 {
-    sw_camera c = {sizeof c, 6e-7, 0,        2, false, SW_CENTROID_GRAVITY,
-                   0.2,      4,    INFINITY, 0, 0,     1};
+    sw_camera_options c = {
+        sizeof c, 6e-7, 0,        2, false, SW_CENTROID_GRAVITY,
+        0.2,      4,    INFINITY, 0, 0,     1};
     return c;
 }
 
@@ -40,28 +41,30 @@ SW_INLINE sw_camera sw_camera_defaults(void)
  * gets fresh noise. */
 SW_API sw_status sw_sensor_create_diffractive(
     sw_context *ctx, sw_lenslet_array array, double pitch_m, const float *pupil,
-    const uint8_t *lenslets, const sw_camera *camera, sw_sensor **sensor);
+    const uint8_t *lenslets, const sw_camera_options *camera,
+    sw_sensor **sensor);
 
 typedef struct {
     size_t size;
-    size_t pixels;  /* across a lenslet's field; the frame has the lenslets side
-                       by side */
-    double pixel;   /* in radians */
-    double gain;    /* the raw centroid's, averaged over the lit lenslets */
-    uint64_t spots; /* measured so far, and of those: */
+    size_t detector_pixels;      /* across a lenslet's field; the frame has the
+                            lenslets side      by side */
+    double detector_pixel_angle; /* in radians */
+    double
+        centroid_gain;  /* the raw centroid's, averaged over the lit lenslets */
+    uint64_t spots;     /* measured so far, and of those: */
     uint64_t overflows; /* that had under 70 % of their usual light within their
                            field */
-} sw_camera_summary;
+} sw_sensor_summary;
 
-SW_API sw_status sw_camera_summarize(sw_sensor *sensor,
-                                     sw_camera_summary *summary);
+SW_API sw_status sw_sensor_summarize(sw_sensor *sensor,
+                                     sw_sensor_summary *summary);
 
 /* The detector's latest frame, in electrons; with no noise, a fully lit lenslet
  * has 1 in all. */
-SW_API sw_status sw_camera_read(sw_sensor *sensor, float *frame);
+SW_API sw_status sw_sensor_read_detector(sw_sensor *sensor, float *frame);
 
 /* Starts the noise and the counts again. It ignores a geometric sensor. */
-SW_API sw_status sw_camera_reset(sw_sensor *sensor);
+SW_API sw_status sw_sensor_reset(sw_sensor *sensor);
 
 typedef enum {
     SW_BAND_U,
@@ -72,10 +75,10 @@ typedef enum {
     SW_BAND_J,
     SW_BAND_H,
     SW_BAND_K
-} sw_band;
+} sw_star_band;
 
 /* Photons a second on each square metre, above the atmosphere. */
-SW_INLINE double sw_star_flux(sw_band band, double magnitude)
+SW_INLINE double sw_star_flux(sw_star_band band, double magnitude)
 {
     const double janskys[] = {1810, 4260, 3640, 3080, 2550, 1600, 1080, 670};
     const double width[] = {0.15, 0.22, 0.16, 0.23, 0.19, 0.16, 0.23, 0.23};

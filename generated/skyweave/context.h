@@ -13,7 +13,7 @@ typedef void sw_log_fn(void *user, sw_log_level level, const char *text);
 
 /* Told the fraction of a long task that is done. Returning false cancels. */
 typedef bool sw_progress_fn(void *user, const char *task, double fraction);
-/* Set size to sizeof(sw_context_options); any other field may be left 0. */
+/* Start from sw_context_defaults. */
 typedef struct {
     size_t size;
     const char *device; /* "auto" (the default), "cpu", "cuda" or "cuda:N" */
@@ -23,6 +23,12 @@ typedef struct {
     sw_progress_fn *progress;
     void *user; /* passed to both callbacks */
 } sw_context_options;
+
+SW_INLINE sw_context_options sw_context_defaults(void)
+{
+    sw_context_options o = {sizeof o, NULL, 0, 0, NULL, NULL, NULL};
+    return o;
+}
 
 /* Makes a context; options may be NULL. If it fails, *ctx is NULL or a context
  * on the CPU that holds the message. Destroy it in either case. */

@@ -12,7 +12,8 @@ SW_API sw_status sw_edge_slopes(sw_context *ctx, sw_lenslet_array array,
                                 float *slopes);
 
 /* The same as an f32 matrix, with empty rows for dark lenslets. */
-SW_API sw_status sw_sparse_edge_slopes(sw_context *ctx, sw_lenslet_array array,
-                                       double pitch_m, size_t sources,
-                                       const uint8_t *masks,
-                                       sw_sparse **matrix);
+SW_API sw_status sw_sparse_create_edge_slopes(sw_context *ctx,
+                                              sw_lenslet_array array,
+                                              double pitch_m, size_t sources,
+                                              const uint8_t *masks,
+                                              sw_sparse **matrix);

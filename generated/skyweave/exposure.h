@@ -5,12 +5,12 @@
 typedef struct {
     size_t size;
     uint64_t passed, detected; /* by the mask, and by the detector */
-} sw_exposure_totals;
+} sw_exposure_summary;
 
 /* Fills counts, for a detector centred on the axis at this height. photons, up
  * to 1e15, is the mean number that strike the whole mirror; every count has
  * Poisson noise. totals may be NULL. It warns if light misses the detector. */
 SW_API sw_status sw_hartmann_expose(sw_hartmann *test, sw_sequence sequence,
-                                    double photons, double height_m,
-                                    sw_grid detector, uint64_t *counts,
-                                    sw_exposure_totals *totals);
+                                    double height_m, sw_grid detector,
+                                    double photons, uint64_t *counts,
+                                    sw_exposure_summary *totals);

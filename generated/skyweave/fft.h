@@ -7,9 +7,9 @@ typedef struct sw_fft sw_fft;
 
 /* The sign of the exponent. */
 typedef enum {
-    SW_FORWARD = -1,
-    SW_BACKWARD = 1
-} sw_direction;
+    SW_FFT_FORWARD = -1,
+    SW_FFT_BACKWARD = 1
+} sw_fft_direction;
 
 /* Plans count transforms of nx by ny that lie one after another; ny is 1 for
  * one dimension. Any sizes will do, up to 2^31 - 1 elements in all. */
@@ -19,9 +19,9 @@ SW_API sw_status sw_fft_create_f64(sw_context *ctx, size_t nx, size_t ny,
                                    size_t count, sw_fft **fft);
 
 /* Transforms data in place, in the precision that was planned. */
-SW_API sw_status sw_fft_run_f32(sw_fft *fft, sw_direction direction,
+SW_API sw_status sw_fft_run_f32(sw_fft *fft, sw_fft_direction direction,
                                 sw_complex_f32 *data);
-SW_API sw_status sw_fft_run_f64(sw_fft *fft, sw_direction direction,
+SW_API sw_status sw_fft_run_f64(sw_fft *fft, sw_fft_direction direction,
                                 sw_complex_f64 *data);
 
 SW_API void sw_fft_destroy(sw_fft *fft);

@@ -2,8 +2,7 @@
 #pragma once
 #include "skyweave/periodogram.h"
 
-/* Set size to sizeof(sw_frequency_options); a field left 0 is chosen for you.
- */
+/* Start from sw_frequency_defaults. A field of 0 is chosen for you. */
 typedef struct {
     size_t size;
     double oversample;    /* steps across a peak; 5 */
@@ -11,6 +10,12 @@ typedef struct {
     double min_frequency; /* one step */
     double max_frequency; /* from the gaps between the times */
 } sw_frequency_options;
+
+SW_INLINE sw_frequency_options sw_frequency_defaults(void)
+{
+    sw_frequency_options o = {sizeof o, 0, 0, 0, 0};
+    return o;
+}
 
 /* An even grid for n times. It is only described, so its size costs nothing:
  * look at the count before you ask for its powers. */

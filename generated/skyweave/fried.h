@@ -9,7 +9,6 @@ SW_API sw_status sw_fried_geometry(sw_context *ctx, sw_lenslet_array array,
                                    uint8_t *lenslets, uint8_t *actuators);
 
 /* The same for a disc that fills the array, with an obscuration ratio. */
-SW_API sw_status sw_fried_geometry_disc(sw_context *ctx, sw_lenslet_array array,
-                                        double obscuration,
-                                        double min_lit_fraction,
-                                        uint8_t *lenslets, uint8_t *actuators);
+SW_API sw_status sw_fried_geometry_circle(
+    sw_context *ctx, sw_lenslet_array array, double obscuration,
+    double min_lit_fraction, uint8_t *lenslets, uint8_t *actuators);

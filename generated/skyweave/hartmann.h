@@ -41,7 +41,7 @@ SW_INLINE sw_hartmann_options sw_hartmann_defaults(void)
     sw_hartmann_options o = {
         sizeof o, 6, 24.024, 0, 0, 0, 0,
         SW_HARTMANN_BTA, 20.017, 0, NULL,
-        {0, 0, 0}, NULL, 0, NULL, 0, 0};
+        {0, 0, 0}, NULL, 0, NULL, 0, 1};
     /* clang-format on */
     return o;
 }
@@ -78,5 +78,5 @@ SW_API sw_status sw_hartmann_draw(sw_hartmann *test, sw_sequence sequence,
 
 /* Adds to counts each ray that passed, in its pixel of a detector centred on
  * the axis. */
-SW_API sw_status sw_hartmann_bin(sw_context *ctx, size_t n, const sw_ray *rays,
-                                 sw_grid detector, uint64_t *counts);
+SW_API sw_status sw_rays_bin(sw_context *ctx, sw_grid detector, size_t n,
+                             const sw_ray *rays, uint64_t *counts);

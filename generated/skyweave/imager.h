@@ -13,7 +13,7 @@ SW_API void sw_imager_destroy(sw_imager *imager);
 /* The side of the image, which is even, and of one pixel in radians. The axis
  * falls on column and row side / 2. */
 SW_API size_t sw_imager_side(const sw_imager *imager);
-SW_API double sw_imager_pixel(const sw_imager *imager);
+SW_API double sw_imager_pixel_angle(const sw_imager *imager);
 
 /* Adds the instant made by one wavefront. Dark pixels may hold anything. */
 SW_API sw_status sw_imager_add(sw_imager *imager, const float *wavefront);

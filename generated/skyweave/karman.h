@@ -10,8 +10,7 @@ typedef struct {
 } sw_turbulence;
 
 /* The Fried parameter at another wavelength, and away from the zenith. */
-SW_INLINE double sw_fried_parameter(double r0_m, double wavelength_m,
-                                    double zenith)
+SW_INLINE double sw_r0_at(double r0_m, double wavelength_m, double zenith)
 {
     return r0_m * pow(wavelength_m / SW_R0_WAVELENGTH_M, 1.2) *
            pow(cos(zenith), 0.6);
@@ -35,7 +34,7 @@ SW_INLINE double sw_karman_covariance(sw_turbulence t, double r_m)
     if (u == 0)
         return variance;
     return variance * 0.9943966563832083 * pow(u, 5.0 / 6) *
-           sw_bessel_k(5.0 / 6, u, SW_BESSEL_PLAIN);
+           sw_bessel_k(SW_BESSEL_PLAIN, 5.0 / 6, u);
 }
 
 /* The mean squared difference of the phase at points r_m apart, in rad^2. */

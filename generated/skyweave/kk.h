@@ -8,18 +8,24 @@ typedef enum {
     SW_KK_ALTERNATE    /* a grid that is even to 1 % of a step */
 } sw_kk_rule;
 
-/* Set size to sizeof(sw_kk_options); any other field may be left 0. */
+/* Start from sw_kk_defaults. */
 typedef struct {
     size_t size;
     bool inverse; /* from n to k, not from k to n */
     sw_kk_rule rule;
-    double n_inf;
+    double n_inf; /* n far above the data; 1 */
     double anchor_wavenumber,
         anchor_value; /* if the first is not 0, these take the place of n_inf */
 } sw_kk_options;
 
-#define SW_KK_MAX_EVEN 16777216 /* points in a spectrum */
-#define SW_KK_MAX_UNEVEN 262144
+SW_INLINE sw_kk_options sw_kk_defaults(void)
+{
+    sw_kk_options o = {sizeof o, false, SW_KK_AUTO, 1, 0, 0};
+    return o;
+}
+
+#define SW_MAX_KK_EVEN 16777216 /* points in a spectrum */
+#define SW_MAX_KK_UNEVEN 262144
 
 /* Transforms count spectra of so many points, which lie one after another. The
  * wavenumbers are positive and rising. in must be finite, and must not overlap
@@ -39,4 +45,4 @@ SW_API sw_status sw_kk_run(sw_kk *kk, size_t count, const double *in,
 SW_API void sw_kk_destroy(sw_kk *kk);
 
 /* The rule that the plan took. */
-SW_API sw_kk_rule sw_kk_rule_of(const sw_kk *kk);
+SW_API sw_kk_rule sw_kk_rule_taken(const sw_kk *kk);

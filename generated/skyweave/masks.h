@@ -38,11 +38,11 @@ SW_API sw_status sw_mask_apply(sw_context *ctx, size_t n, const uint8_t *mask,
 /* Adds a part whose first pixel falls on column x and row y of the mask. Dark
  * pixels take the part's value; lit ones keep their own. Steps must be equal.
  */
-SW_API sw_status sw_mask_add(sw_context *ctx, sw_grid part_grid,
-                             const uint8_t *part, size_t x, size_t y,
-                             sw_grid grid, uint8_t *mask);
+SW_API sw_status sw_mask_unite(sw_context *ctx, sw_grid part_grid,
+                               const uint8_t *part, size_t x, size_t y,
+                               sw_grid grid, uint8_t *mask);
 
 /* The same with the pixels of an array that are above zero. */
-SW_API sw_status sw_mask_add_array(sw_context *ctx, sw_grid part_grid,
-                                   const float *part, size_t x, size_t y,
-                                   sw_grid grid, uint8_t *mask);
+SW_API sw_status sw_mask_unite_array(sw_context *ctx, sw_grid part_grid,
+                                     const float *part, size_t x, size_t y,
+                                     sw_grid grid, uint8_t *mask);

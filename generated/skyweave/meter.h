@@ -20,7 +20,7 @@ SW_API sw_status sw_meter_create(sw_context *ctx, sw_grid grid,
 SW_API void sw_meter_destroy(sw_meter *meter);
 
 /* The highest label of any lit pixel. */
-SW_API size_t sw_meter_segments(const sw_meter *meter);
+SW_API size_t sw_meter_segment_count(const sw_meter *meter);
 
 /* Measures count wavefronts, giving for each in turn all of its segments. Dark
  * pixels are not read. A wavelength of 0 skips the field and saves time. */

@@ -9,7 +9,7 @@ typedef struct {
     size_t size;
     double condenser_na[2],
         objective_na[2]; /* inner and outer, up to the medium's index */
-    double medium;       /* the real index round the sphere */
+    double medium_index; /* real, round the sphere */
 } sw_microscope_options;
 
 /* Both cones from 0.2 to 0.6, in vacuum. */

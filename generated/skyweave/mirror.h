@@ -12,9 +12,9 @@ SW_API sw_status sw_mirror_create(sw_context *ctx, sw_lenslet_array array,
 SW_API void sw_mirror_destroy(sw_mirror *mirror);
 
 /* The number of commands that make one shape: that of the valid actuators. */
-SW_API size_t sw_mirror_actuators(const sw_mirror *mirror);
+SW_API size_t sw_mirror_actuator_count(const sw_mirror *mirror);
 
 /* Adds factor times the mirror's shape to each of count wavefronts, N n pixels
  * a side, each with its own commands. */
-SW_API sw_status sw_mirror_add(sw_mirror *mirror, float factor, size_t count,
+SW_API sw_status sw_mirror_add(sw_mirror *mirror, size_t count, float factor,
                                const float *commands, float *wavefronts);

@@ -3,22 +3,22 @@
 #include "skyweave/context.h"
 
 typedef enum {
-    SW_PAGED_F32,
-    SW_PAGED_COMPLEX_F32,
-    SW_PAGED_I32,
-    SW_PAGED_BYTE
-} sw_paged_type;
+    SW_PAGE_F32,
+    SW_PAGE_COMPLEX_F32,
+    SW_PAGE_I32,
+    SW_PAGE_BYTE
+} sw_page_type;
 
 /* Writes pages that lie one after another in data, on the host or the device,
  * replacing any file of that name once all is written. counts is on the host;
  * a page may be empty. Each number is below 2^31. */
-SW_API sw_status sw_paged_write(sw_context *ctx, const char *path,
-                                sw_paged_type type, size_t pages,
+SW_API sw_status sw_pages_write(sw_context *ctx, const char *path,
+                                sw_page_type type, size_t pages,
                                 const size_t *counts, const void *data);
 
 /* The same for one page, or several of the same count. */
-SW_API sw_status sw_paged_write_even(sw_context *ctx, const char *path,
-                                     sw_paged_type type, size_t pages,
+SW_API sw_status sw_pages_write_even(sw_context *ctx, const char *path,
+                                     sw_page_type type, size_t pages,
                                      size_t count, const void *data);
 
 /* The contents of a file, in host memory. */
@@ -29,8 +29,8 @@ typedef struct {
 } sw_pages;
 
 /* Reads a whole file; SW_EFILE unless its counts account for every byte. */
-SW_API sw_status sw_paged_read(sw_context *ctx, const char *path,
-                               sw_paged_type type, sw_pages *contents);
+SW_API sw_status sw_pages_read(sw_context *ctx, const char *path,
+                               sw_page_type type, sw_pages *contents);
 
 /* Frees the arrays of contents that were read, or ignores NULL. */
 SW_API void sw_pages_free(sw_pages *contents);

@@ -19,20 +19,20 @@ typedef struct {
     const double *list;
 } sw_frequencies;
 
-#define SW_MAX_POINTS 50000000 /* in one curve */
+#define SW_MAX_CURVE_POINTS 50000000 /* in one curve */
 #define SW_MAX_FREQUENCIES 1e12
-#define SW_MAX_TERMS 12
-#define SW_MAX_GROUPS 64
+#define SW_MAX_HARMONICS 12
+#define SW_MAX_CURVE_GROUPS 64
 
 typedef enum {
     SW_POWER_STANDARD, /* p */
     SW_POWER_MODEL,    /* p / (1 - p) */
     SW_POWER_LOG,      /* -ln(1 - p) */
     SW_POWER_PSD       /* p chi2 / 2, with chi2 the scatter about the mean */
-} sw_normalization;
+} sw_power_normalization;
 
 /* A standard power on another scale. chi2 is that of sw_curve_summarize. */
-SW_INLINE double sw_power_normalize(sw_normalization scale, double p,
+SW_INLINE double sw_power_normalize(sw_power_normalization scale, double p,
                                     double chi2)
 {
     return scale == SW_POWER_MODEL ? p / (1 - p)
@@ -42,21 +42,29 @@ SW_INLINE double sw_power_normalize(sw_normalization scale, double p,
 }
 
 typedef enum {
-    SW_METHOD_AUTO,    /* whichever is quickest */
-    SW_METHOD_DIRECT,  /* a sum for each frequency; the only one for a list */
-    SW_METHOD_PRODUCT, /* matrix products */
-    SW_METHOD_NUFFT    /* a non-uniform FFT */
+    SW_PERIODOGRAM_AUTO,    /* whichever is quickest */
+    SW_PERIODOGRAM_DIRECT,  /* a sum for each frequency; the only one for a list
+                             */
+    SW_PERIODOGRAM_PRODUCT, /* matrix products */
+    SW_PERIODOGRAM_NUFFT    /* a non-uniform FFT */
 } sw_periodogram_method;
 
-/* Set size to sizeof(sw_periodogram_options); any other field may be left 0. */
+/* Start from sw_periodogram_defaults. */
 typedef struct {
     size_t size;
     bool classical;
     size_t terms; /* harmonics in the model; 0 for 1 */
-    sw_normalization normalization;
+    sw_power_normalization normalization;
     sw_periodogram_method method;
     double tolerance; /* of the standard power, 1e-12 to 0.01; 0 for 1e-8 */
 } sw_periodogram_options;
+
+SW_INLINE sw_periodogram_options sw_periodogram_defaults(void)
+{
+    sw_periodogram_options o = {
+        sizeof o, false, 1, SW_POWER_STANDARD, SW_PERIODOGRAM_AUTO, 1e-8};
+    return o;
+}
 
 /* The power at each frequency. A point that is not finite, or whose error is
  * not positive, is refused by its index, and so is a curve with no more points
@@ -75,9 +83,9 @@ SW_API sw_status sw_spectral_window(sw_context *ctx, sw_curve curve,
 
 typedef struct {
     size_t size;
-    size_t offsets;       /* the groups that have points */
-    double span, time_sd; /* of the times; the deviation is weighted */
-    double chi2;          /* the weighted scatter about the mean */
+    size_t offsets;              /* the groups that have points */
+    double span, time_deviation; /* of the times; the deviation is weighted */
+    double chi2;                 /* the weighted scatter about the mean */
 } sw_curve_summary;
 
 /* Checks a curve as sw_periodogram does, and describes it. */

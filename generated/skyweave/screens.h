@@ -10,7 +10,7 @@ typedef struct {
 } sw_screen;
 
 /* How far from the origin a window may start, in pixels. */
-#define SW_SCREEN_REACH ((int64_t)1 << 46)
+#define SW_MAX_SCREEN_OFFSET ((int64_t)1 << 46)
 
 /* The optical path in metres, over the window of a screen whose first pixel is
  * in the given column and row. */

@@ -12,7 +12,7 @@ SW_API sw_status sw_sensor_create(sw_context *ctx, sw_lenslet_array array,
 SW_API void sw_sensor_destroy(sw_sensor *sensor);
 
 /* The number of slopes of one wavefront: twice that of the valid lenslets. */
-SW_API size_t sw_sensor_slopes(const sw_sensor *sensor);
+SW_API size_t sw_sensor_slope_count(const sw_sensor *sensor);
 
 /* For each of count wavefronts, in metres, gives the x slopes of the valid
  * lenslets and then their y slopes, in radians. */

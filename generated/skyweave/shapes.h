@@ -3,8 +3,9 @@
 #include "skyweave/grids.h"
 
 /* A centred disc, less a central one of obscuration (0 to 1) times its size. */
-SW_API sw_status sw_mask_disc(sw_context *ctx, sw_grid grid, double diameter_m,
-                              double obscuration, uint8_t *mask);
+SW_API sw_status sw_mask_circle(sw_context *ctx, sw_grid grid,
+                                double diameter_m, double obscuration,
+                                uint8_t *mask);
 
 /* The polygon through count vertices, in metres. */
 SW_API sw_status sw_mask_polygon(sw_context *ctx, sw_grid grid, size_t count,

@@ -20,9 +20,9 @@ SW_API sw_status sw_sparse_create_f64(sw_context *ctx, size_t rows,
                                       const double *values, sw_sparse **matrix);
 SW_API void sw_sparse_destroy(sw_sparse *matrix);
 
-SW_API size_t sw_sparse_rows(const sw_sparse *matrix);
-SW_API size_t sw_sparse_columns(const sw_sparse *matrix);
-SW_API size_t sw_sparse_entries(const sw_sparse *matrix);
+SW_API size_t sw_sparse_row_count(const sw_sparse *matrix);
+SW_API size_t sw_sparse_column_count(const sw_sparse *matrix);
+SW_API size_t sw_sparse_entry_count(const sw_sparse *matrix);
 
 /* Copies out the three arrays, with each row's columns strictly rising. */
 SW_API sw_status sw_sparse_read_f32(const sw_sparse *matrix, int32_t *starts,
@@ -32,5 +32,6 @@ SW_API sw_status sw_sparse_read_f64(const sw_sparse *matrix, int32_t *starts,
 
 /* Makes alpha a + beta b, for matrices of one context, shape and precision. Its
  * pattern is the union of theirs. */
-SW_API sw_status sw_sparse_add(double alpha, const sw_sparse *a, double beta,
-                               const sw_sparse *b, sw_sparse **sum);
+SW_API sw_status sw_sparse_create_sum(double alpha, const sw_sparse *a,
+                                      double beta, const sw_sparse *b,
+                                      sw_sparse **sum);

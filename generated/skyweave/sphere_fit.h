@@ -3,11 +3,11 @@
 #include "skyweave/oscillators.h"
 #include "skyweave/sphere.h"
 
-#define SW_MAX_BANDS 40
+#define SW_MAX_OSCILLATORS 40
 #define SW_MAX_FIT_POINTS 20000
+#define SW_MAX_SOLUTIONS 4
 
-/* Set size to sizeof(sw_sphere_fit_options); a field left 0 takes its default.
- */
+/* Start from sw_sphere_fit_defaults. A field of 0 takes its default. */
 typedef struct {
     size_t size;
     double clear_window[2]; /* 1950 to 2700 1/cm */
@@ -15,6 +15,12 @@ typedef struct {
     size_t band_count;      /* 0 for a k of free form */
     const double *bands;    /* rough centres, on the host */
 } sw_sphere_fit_options;
+
+SW_INLINE sw_sphere_fit_options sw_sphere_fit_defaults(void)
+{
+    sw_sphere_fit_options o = {sizeof o, {0, 0}, {0, 0}, 0, NULL};
+    return o;
+}
 
 typedef struct {
     double radius_um, n_inf;
@@ -24,9 +30,9 @@ typedef struct {
 
 typedef struct {
     size_t size;
-    size_t count; /* of different solutions, the best first */
-    sw_sphere_solution solutions[4];
-    sw_oscillator bands[SW_MAX_BANDS]; /* of the best */
+    size_t solution_count; /* different ones, the best first */
+    sw_sphere_solution solutions[SW_MAX_SOLUTIONS];
+    sw_oscillator bands[SW_MAX_OSCILLATORS]; /* of the best */
 } sw_sphere_fit_summary;
 
 /* Fills the best index and its model at each wavenumber. These rise, and all

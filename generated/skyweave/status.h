@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #define SW_VERSION "1.0.0"
+#define SW_VERSION_NUMBER 10000 /* 10000 major + 100 minor + patch */
 
 #ifdef __cplusplus
 #define SW_SHARED extern "C"

@@ -8,7 +8,7 @@ typedef struct sw_stopwatch sw_stopwatch;
 SW_API sw_status sw_stopwatch_create(sw_context *ctx, sw_stopwatch **watch);
 
 /* Starts again from zero, once the work now queued is done. */
-SW_API sw_status sw_stopwatch_start(sw_stopwatch *watch);
+SW_API sw_status sw_stopwatch_reset(sw_stopwatch *watch);
 
 /* Waits for the queued work and gives the time since the start. The watch
  * keeps running. */

@@ -5,7 +5,7 @@
 
 typedef enum {
     SW_PUPIL_GMT,
-    SW_PUPIL_DISC,
+    SW_PUPIL_CIRCLE,
     SW_PUPIL_IMAGE
 } sw_pupil_kind;
 
@@ -15,7 +15,7 @@ typedef enum {
     SW_PHASING_IDEAL
 } sw_phasing;
 
-#define SW_MAX_DIRECTIONS 16
+#define SW_MAX_OFF_AXIS 16
 #define SW_MAX_WAVELENGTHS 16
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     size_t layer_count;
     const sw_layer *layers; /* NULL for one layer of sw_layer_defaults */
 
-    size_t lenslets;           /* across the pupil, 1 to 1024 */
+    size_t lenslets_across;    /* the pupil, 1 to 1024 */
     size_t pixels_per_lenslet; /* 2 to 256, and at most 16000 across */
     double min_lit_fraction;
     double sensor_wavelength_m; /* makes no difference to a geometric sensor */
@@ -45,10 +45,10 @@ typedef struct {
     double science_wavelength_m;
     size_t image_every; /* nth frame goes into the images; 0 for no images */
 
-    const sw_camera *camera; /* NULL for a geometric sensor; its wavelength and
-                                seed are the system's */
+    const sw_camera_options *camera; /* NULL for a geometric sensor; its
+                                wavelength and seed are the system's */
     double magnitude; /* of the star; NaN to go by the camera's photons */
-    sw_band band;
+    sw_star_band band;
     double throughput; /* from the top of the air to electrons */
 
     double zenith; /* up to 1.4; r0 and the heights above are for the zenith */
@@ -56,8 +56,8 @@ typedef struct {
     size_t modes;  /* Karhunen-Loeve modes to control; 0 for all that the cut
                       leaves */
 
-    size_t direction_count, wavelength_count;
-    const sw_point *directions;  /* of science off the axis, in radians */
+    size_t off_axis_count, wavelength_count;
+    const sw_point *off_axis; /* science directions, in radians from the axis */
     const double *wavelengths_m; /* for more images on the axis */
 } sw_ao_options;
 
@@ -79,5 +79,6 @@ SW_INLINE sw_ao_options sw_ao_defaults(void)
 
 /* Checks the options, and estimates the peak memory of the system, which does
  * not depend on the number of frames. Any context will do. */
-SW_API sw_status sw_ao_memory(sw_context *ctx, const sw_ao_options *options,
-                              size_t *bytes);
+SW_API sw_status sw_ao_estimate_bytes(sw_context *ctx,
+                                      const sw_ao_options *options,
+                                      size_t *bytes);

@@ -17,12 +17,12 @@ typedef enum {
 #define SW_MAX_LINE_BYTES 1048576
 
 /* Opens a file, or standard input if path is "-", and finds its columns. */
-SW_API sw_status sw_table_open(sw_context *ctx, const char *path,
-                               sw_table **table);
-SW_API void sw_table_close(sw_table *table);
+SW_API sw_status sw_table_create(sw_context *ctx, const char *path,
+                                 sw_table **table);
+SW_API void sw_table_destroy(sw_table *table);
 
 /* Columns count from 0. A name is "" if there is no header. */
-SW_API size_t sw_table_columns(const sw_table *table);
+SW_API size_t sw_table_column_count(const sw_table *table);
 SW_API const char *sw_table_name(const sw_table *table, size_t column);
 
 /* Finds a column by its name, in any letter case and with or without a unit in

@@ -30,8 +30,8 @@ static void make_pupil(sw_call *call, sw_ao *ao)
         SW_TRY(call, sw_mask_to_array(ao->ctx, n, ao->labels, ao->pupil));
     } else {
         uint8_t *mask = SW_SCRATCH(call, uint8_t, n);
-        SW_TRY(call, sw_mask_disc(ao->ctx, grid, o->diameter_m, o->obscuration,
-                                  mask));
+        SW_TRY(call, sw_mask_circle(ao->ctx, grid, o->diameter_m,
+                                    o->obscuration, mask));
         SW_TRY(call, sw_mask_to_array(ao->ctx, n, mask, ao->pupil));
     }
     sw_moments open = {0};
@@ -45,7 +45,7 @@ static void make_optics(sw_call *call, sw_ao *ao)
     sw_context *ctx = ao->ctx;
     const sw_system *s = &ao->system;
     const sw_ao_options *o = &s->o;
-    size_t n = o->lenslets;
+    size_t n = o->lenslets_across;
     uint8_t *lenslets = SW_SCRATCH(call, uint8_t, n * n);
     uint8_t *actuators = SW_SCRATCH(call, uint8_t, (n + 1) * (n + 1));
     SW_TRY(call, sw_fried_geometry(ctx, s->array, ao->pupil,
@@ -79,20 +79,21 @@ static void make_optics(sw_call *call, sw_ao *ao)
     for (size_t k = 0; k < o->wavelength_count && sw_ok(call); k++)
         SW_TRY(call, sw_imager_create(ctx, s->grid, ao->pupil,
                                       o->wavelengths_m[k], &ao->imagers[k]));
-    for (size_t k = 0; k < o->direction_count && sw_ok(call); k++) {
+    for (size_t k = 0; k < o->off_axis_count && sw_ok(call); k++) {
         SW_TRY(call,
                sw_atmosphere_create(ctx, s->grid, o->turbulence, o->seed,
                                     o->layer_count, o->layers, &ao->views[k]));
-        SW_TRY(call, sw_atmosphere_look(ao->views[k], o->directions[k]));
+        SW_TRY(call, sw_atmosphere_look(ao->views[k], o->off_axis[k]));
     }
-    ao->summary.r0_m =
-        sw_fried_parameter(o->turbulence.r0_m, o->science_wavelength_m, 0);
-    ao->summary.photons = o->camera ? o->camera->photons : INFINITY;
-    ao->summary.detector_side = o->camera ? o->lenslets * o->camera->pixels : 0;
-    ao->summary.actuators = sw_mirror_actuators(ao->mirror);
-    ao->summary.segments = sw_meter_segments(ao->meter);
+    ao->summary.science_r0_m =
+        sw_r0_at(o->turbulence.r0_m, o->science_wavelength_m, 0);
+    ao->summary.photons_per_lenslet = o->camera ? o->camera->photons : INFINITY;
+    ao->summary.detector_side =
+        o->camera ? o->lenslets_across * o->camera->detector_pixels : 0;
+    ao->summary.actuators = sw_mirror_actuator_count(ao->mirror);
+    ao->summary.segments = sw_meter_segment_count(ao->meter);
     ao->summary.image_side = sw_imager_side(ao->corrected);
-    ao->summary.image_pixel = sw_imager_pixel(ao->corrected);
+    ao->summary.image_pixel_angle = sw_imager_pixel_angle(ao->corrected);
 }
 
 static void make_buffers(sw_call *call, sw_ao *ao)
@@ -113,7 +114,7 @@ static void make_buffers(sw_call *call, sw_ao *ao)
         SW_KEEP(call, ao, float, (ao->batch + ao->delay) * s->segments, NULL);
     ao->before = SW_KEEP(call, ao, sw_segment, ao->batch * s->segments, NULL);
     ao->after = SW_KEEP(call, ao, sw_segment, ao->batch * s->segments, NULL);
-    size_t views = ao->system.o.direction_count;
+    size_t views = ao->system.o.off_axis_count;
     ao->records = SW_KEEP(call, ao, double,
                           (1 + views) * SW_COLUMNS * SW_MOST_RECORDS, NULL);
     ao->aside =
@@ -143,7 +144,7 @@ sw_status sw_ao_create(sw_context *ctx, const sw_ao_options *options,
     sw_call call = sw_begin(ctx);
     size_t bytes = 0;
     sw_check_given(&call, "ao", out);
-    SW_TRY(&call, sw_ao_memory(ctx, options, &bytes));
+    SW_TRY(&call, sw_ao_estimate_bytes(ctx, options, &bytes));
     SW_TRY(&call, sw_memory_check(ctx, bytes));
     sw_ao *ao = sw_new_plan(&call, sizeof *ao);
     if (!ao)
@@ -163,7 +164,7 @@ void sw_ao_destroy(sw_ao *ao)
     sw_forget(ao->ctx, ao->recording);
     for (size_t k = 0; k < SW_MAX_WAVELENGTHS; k++)
         sw_imager_destroy(ao->imagers[k]);
-    for (size_t k = 0; k < SW_MAX_DIRECTIONS; k++)
+    for (size_t k = 0; k < SW_MAX_OFF_AXIS; k++)
         sw_atmosphere_destroy(ao->views[k]);
     sw_imager_destroy(ao->corrected);
     sw_imager_destroy(ao->uncorrected);
@@ -223,16 +224,17 @@ sw_status sw_ao_calibrate(sw_ao *ao)
 
 static bool calibrate_alike(const sw_ao_options *a, const sw_ao_options *b)
 {
-    const sw_camera *c = a->camera, *d = b->camera;
-    bool cameras = !c || !d ? c == d
-                            : c->wavelength_m == d->wavelength_m &&
-                                  c->pixels == d->pixels &&
-                                  c->sampling == d->sampling &&
-                                  c->on_a_pixel == d->on_a_pixel &&
-                                  c->centroid == d->centroid &&
-                                  c->threshold == d->threshold &&
-                                  c->weight_fwhm == d->weight_fwhm;
-    return cameras && a->lenslets == b->lenslets &&
+    const sw_camera_options *c = a->camera, *d = b->camera;
+    bool cameras = !c || !d
+                       ? c == d
+                       : c->wavelength_m == d->wavelength_m &&
+                             c->detector_pixels == d->detector_pixels &&
+                             c->sampling == d->sampling &&
+                             c->on_a_pixel == d->on_a_pixel &&
+                             c->centroid == d->centroid &&
+                             c->threshold == d->threshold &&
+                             c->weight_fwhm_pixels == d->weight_fwhm_pixels;
+    return cameras && a->lenslets_across == b->lenslets_across &&
            a->pixels_per_lenslet == b->pixels_per_lenslet &&
            a->min_lit_fraction == b->min_lit_fraction &&
            a->coupling == b->coupling && a->svd_cut == b->svd_cut &&
@@ -285,10 +287,10 @@ sw_status sw_ao_reset(sw_ao *ao)
         SW_TRY(&call, sw_imager_reset(ao->imagers[k]));
     SW_TRY(&call,
            sw_fill_f32(ao->ctx, s->actuators + s->segments, 0, ao->previous));
-    SW_TRY(&call, sw_camera_reset(ao->sensor));
+    SW_TRY(&call, sw_sensor_reset(ao->sensor));
     ao->warned = false;
     ao->torn = !sw_ok(&call);
-    s->frames = s->averaged_frames = s->imaged_frames = 0;
+    s->total_frames = s->averaged_frames = s->imaged_frames = 0;
     memset(ao->sums, 0, sizeof ao->sums);
     ao->worst_turbulence_m = ao->running_s = 0;
     return sw_end(&call);
@@ -305,24 +307,25 @@ sw_status sw_ao_summarize(sw_ao *ao, sw_ao_summary *summary)
     s.residual_rms_m = sqrt(ao->sums[SW_RESIDUAL] / n);
     s.segment_piston_rms_m = sqrt(ao->sums[SW_PISTON] / n);
     s.turbulence_rms_m = sqrt(ao->sums[SW_TURBULENCE] / n);
-    s.frames_per_s = s.frames ? (double)s.frames / ao->running_s : NAN;
-    for (size_t k = 0; k < ao->system.o.direction_count; k++) {
+    s.frames_per_s =
+        s.total_frames ? (double)s.total_frames / ao->running_s : NAN;
+    for (size_t k = 0; k < ao->system.o.off_axis_count; k++) {
         const double *sums = ao->sums + (k + 1) * SW_COLUMNS;
         s.off_axis_strehl[k] = sums[SW_STREHL] / n;
         s.off_axis_residual_rms_m[k] = sqrt(sums[SW_RESIDUAL] / n);
     }
-    sw_camera_summary camera = {.size = sizeof camera};
+    sw_sensor_summary camera = {.size = sizeof camera};
     if (s.detector_side)
-        SW_TRY(&call, sw_camera_summarize(ao->sensor, &camera));
-    s.detector_pixel = camera.pixel;
-    s.centroid_gain = camera.gain;
-    s.overflows =
+        SW_TRY(&call, sw_sensor_summarize(ao->sensor, &camera));
+    s.detector_pixel_angle = camera.detector_pixel_angle;
+    s.centroid_gain = camera.centroid_gain;
+    s.overflow_fraction =
         camera.spots ? (double)camera.overflows / (double)camera.spots : 0;
     SW_RESULTS(&call, summary, s);
     return sw_end(&call);
 }
 
-sw_status sw_ao_read(sw_ao *ao, sw_ao_array which, size_t n, float *array)
+sw_status sw_ao_read(sw_ao *ao, sw_ao_output which, size_t n, float *array)
 {
     if (!ao)
         return SW_EINVAL;
@@ -339,7 +342,7 @@ sw_status sw_ao_read(sw_ao *ao, sw_ao_array which, size_t n, float *array)
     sw_check_whole(&call, ao);
     SW_WITHIN(&call, which, SW_AO_PUPIL,
               s->detector_side ? SW_AO_DETECTOR : SW_AO_SLOPES);
-    if ((which == SW_AO_RESIDUAL || which >= SW_AO_SLOPES) && !s->frames)
+    if ((which == SW_AO_RESIDUAL || which >= SW_AO_SLOPES) && !s->total_frames)
         sw_fail(&call, SW_EINVAL, "no frame has been run");
     if ((which == SW_AO_IMAGE || which == SW_AO_UNCORRECTED_IMAGE) &&
         !s->imaged_frames)
@@ -353,7 +356,7 @@ sw_status sw_ao_read(sw_ao *ao, sw_ao_array which, size_t n, float *array)
                                                           : ao->uncorrected,
                                      array));
     else if (which == SW_AO_DETECTOR)
-        SW_TRY(&call, sw_camera_read(ao->sensor, array));
+        SW_TRY(&call, sw_sensor_read_detector(ao->sensor, array));
     else if (which == SW_AO_RESIDUAL)
         read_residual(&call, ao, array);
     else if (which == SW_AO_SLOPES)

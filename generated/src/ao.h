@@ -30,7 +30,7 @@ struct sw_ao {
     sw_mirror *mirror;
     sw_meter *meter;
     sw_imager *corrected, *uncorrected, *imagers[SW_MAX_WAVELENGTHS];
-    sw_atmosphere *views[SW_MAX_DIRECTIONS];
+    sw_atmosphere *views[SW_MAX_OFF_AXIS];
     float *reconstructor;
 
     size_t pixels, delay, group, batch;
@@ -44,7 +44,7 @@ struct sw_ao {
 
     size_t last;           /* the latest frame's place in its batch */
     sw_ao_summary summary; /* all but the averages */
-    double sums[SW_COLUMNS * (1 + SW_MAX_DIRECTIONS)], worst_turbulence_m,
+    double sums[SW_COLUMNS * (1 + SW_MAX_OFF_AXIS)], worst_turbulence_m,
         running_s;
     bool calibrated, warned;
     bool torn; /* a run failed in mid-frame */

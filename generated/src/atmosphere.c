@@ -29,7 +29,7 @@ struct sw_atmosphere {
 static void fill_tile(sw_call *call, sw_atmosphere *sky, layer_state *l,
                       int64_t x, int64_t y)
 {
-    if (l->given.screen) {
+    if (l->given.screen_m) {
         sw_point corner = sw_grid_point(sky->grid, 0, 0);
         corner.x += (double)x * sky->grid.step_m;
         corner.y += (double)y * sky->grid.step_m;
@@ -59,10 +59,10 @@ void sw_read_layers(sw_call *call, size_t count, const sw_layer *layers,
         SW_WITHIN(call, o.height_m, -1e4, 1e6);
         SW_WITHIN(call, o.wind_m_s, 0, 1e4);
         SW_FINITE(call, o.direction);
-        if (o.screen)
+        if (o.screen_m)
             (void)SW_GRID(call, o.screen_grid);
-        total += o.screen ? 0 : o.fraction;
-        all_drawn &= !o.screen;
+        total += o.screen_m ? 0 : o.fraction;
+        all_drawn &= !o.screen_m;
         ours[k] = o;
     }
     if (total > 1.02 + 1e-9 || (all_drawn && total < 0.98 - 1e-9))
@@ -107,10 +107,11 @@ sw_status sw_atmosphere_create(sw_context *ctx, sw_grid grid,
                                  grid.step_m};
         l->tile =
             SW_KEEP(&call, sky, float, l->tile_grid.nx * l->tile_grid.ny, NULL);
-        if (o.screen) {
+        if (o.screen_m) {
             size_t n = o.screen_grid.nx * o.screen_grid.ny;
-            l->given.screen = SW_KEEP(&call, sky, float, n, o.screen);
-            sw_check_values(&call, "screen", n, l->given.screen, false, -1, 1);
+            l->given.screen_m = SW_KEEP(&call, sky, float, n, o.screen_m);
+            sw_check_values(&call, "screen", n, l->given.screen_m, false, -1,
+                            1);
         } else {
             l->drawn = (sw_screen){{turbulence.r0_m * pow(o.fraction, -0.6),
                                     turbulence.outer_scale_m},
@@ -131,8 +132,8 @@ sw_status sw_atmosphere_create(sw_context *ctx, sw_grid grid,
 /* How far the window can move each way along an axis, in its own pixels. */
 static double slack(const layer_state *l, size_t screen_n, size_t n)
 {
-    if (!l->given.screen || l->given.periodic)
-        return 0.5 * (double)SW_SCREEN_REACH;
+    if (!l->given.screen_m || l->given.periodic)
+        return 0.5 * (double)SW_MAX_SCREEN_OFFSET;
     double width =
         (double)screen_n * l->given.screen_grid.step_m / l->tile_grid.step_m;
     return (width - (double)(n - 1)) / 2 + 1e-6;

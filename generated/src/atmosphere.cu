@@ -15,6 +15,6 @@ SW_PIXELS(interpolate_tile)
     sw_point p = {a->corner.x + x * a->grid.step_m,
                   a->corner.y + y * a->grid.step_m};
     a->tile[y * a->grid.nx + x] =
-        sw_bicubic((int)s.nx, (int)s.ny, a->layer.screen, a->layer.periodic,
+        sw_bicubic((int)s.nx, (int)s.ny, a->layer.screen_m, a->layer.periodic,
                    sw_grid_locate(s, p));
 }

@@ -1,12 +1,12 @@
 /* Tangled from noweb/2-numerics/bessel.nw; edit that file. */
 #include "src/bessel.cu"
 
-sw_status sw_bessel_k_array(sw_context *ctx, double nu, sw_bessel_form form,
+sw_status sw_bessel_k_array(sw_context *ctx, sw_bessel_form form, double nu,
                             size_t n, const double *x, double *value,
                             double *next, double *derivative)
 {
     sw_call call = sw_begin(ctx);
-    SW_WITHIN(&call, nu, -SW_BESSEL_MAX_ORDER, SW_BESSEL_MAX_ORDER);
+    SW_WITHIN(&call, nu, -SW_MAX_BESSEL_ORDER, SW_MAX_BESSEL_ORDER);
     SW_WITHIN(&call, form, SW_BESSEL_PLAIN, SW_BESSEL_LOG);
     bessel_args a = {nu,
                      form,

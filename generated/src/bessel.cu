@@ -11,7 +11,7 @@ typedef struct {
 
 SW_KERNEL(bessel)
 {
-    sw_bessel_values v = sw_bessel_k_values(a->nu, a->x[i], a->form);
+    sw_bessel_values v = sw_bessel_k_values(a->form, a->nu, a->x[i]);
     a->value[i] = v.value;
     if (a->next)
         a->next[i] = v.next;

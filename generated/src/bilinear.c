@@ -1,9 +1,9 @@
 /* Tangled from noweb/2-numerics/bilinear.nw; edit that file. */
 #include "src/bilinear.cu"
 
-sw_status sw_sparse_bilinear(sw_context *ctx, sw_grid from_grid,
-                             sw_grid to_grid, sw_point shift,
-                             const uint8_t *mask, sw_sparse **matrix)
+sw_status sw_sparse_create_bilinear(sw_context *ctx, sw_grid from_grid,
+                                    sw_grid to_grid, sw_point shift,
+                                    const uint8_t *mask, sw_sparse **matrix)
 {
     sw_call call = sw_begin(ctx);
     size_t columns = SW_GRID(&call, from_grid), rows = SW_GRID(&call, to_grid);

@@ -86,7 +86,7 @@ static void set_layer(integrands_args *a, const sw_system *s, size_t k,
 }
 
 sw_status sw_ao_budget(sw_context *ctx, const sw_ao_options *options,
-                       sw_budget *budget)
+                       sw_budget_summary *budget)
 {
     sw_call call = sw_begin(ctx);
     sw_system s;
@@ -122,11 +122,11 @@ sw_status sw_ao_budget(sw_context *ctx, const sw_ao_options *options,
     }
     SW_RUN(&call, noise_integrand, CELLS, CELLS / 2, &a);
     const double metres = SW_R0_WAVELENGTH_M / (2 * SW_PI);
-    sw_budget b = {.fitting_m =
-                       metres * sqrt(fractions * fitting(a.air, a.pitch_m) +
-                                     total(&call, n, a.unfitted)),
-                   .aliasing_m = metres * sqrt(total(&call, n, a.aliasing)),
-                   .lag_m = metres * sqrt(total(&call, n, a.lag))};
+    sw_budget_summary b = {
+        .fitting_m = metres * sqrt(fractions * fitting(a.air, a.pitch_m) +
+                                   total(&call, n, a.unfitted)),
+        .aliasing_m = metres * sqrt(total(&call, n, a.aliasing)),
+        .lag_m = metres * sqrt(total(&call, n, a.lag))};
     if (a.gain == 0 && isinf(a.air.outer_scale_m))
         b.lag_m = INFINITY; /* which no quadrature would find */
     b.noise_m = sqrt(slope_variance(&call, &s) * total(&call, n, a.noise) *
@@ -134,10 +134,10 @@ sw_status sw_ao_budget(sw_context *ctx, const sw_ao_options *options,
     b.total_m =
         hypot(hypot(b.fitting_m, b.noise_m), hypot(b.aliasing_m, b.lag_m));
     b.strehl = exp(-pow(2 * SW_PI * b.total_m / s.o.science_wavelength_m, 2));
-    for (size_t d = 0; d < s.o.direction_count; d++) {
+    for (size_t d = 0; d < s.o.off_axis_count; d++) {
         SW_TRY(&call, sw_fill_f64(ctx, 2 * n, 0, a.apart));
         for (size_t k = 0; k < s.o.layer_count; k++) {
-            set_layer(&a, &s, k, s.directions[d]);
+            set_layer(&a, &s, k, s.off_axis[d]);
             SW_RUN(&call, field_integrands, CELLS, CELLS / 2, &a);
         }
         b.anisoplanatism_m[d] = metres * sqrt(total(&call, n, a.apart));

@@ -32,7 +32,7 @@ sw_status sw_poke_matrix(sw_sensor *sensor, sw_mirror *mirror, float *matrix)
         for (int pull = 0; pull < (sensor->camera ? 2 : 1); pull++) {
             SW_TRY(&call, sw_fill_f32(call.ctx, pixels, 0, shapes));
             SW_TRY(&call,
-                   sw_mirror_add(mirror, pull ? -stroke : stroke, SPACING,
+                   sw_mirror_add(mirror, SPACING, pull ? -stroke : stroke,
                                  a.commands + k * mirror->valid, shapes));
             if (sensor->camera)
                 sw_shoot(&call, sensor, SW_SHOOT_QUIET, SPACING, shapes,

@@ -84,7 +84,7 @@ static void copy_fields(sw_call *call, const char *name, size_t their_size,
                         size_t our_size, const void *from, void *to)
 {
     const size_t head = sizeof(size_t);
-    if (their_size < head || their_size > 4096 || their_size % head)
+    if (their_size <= head || their_size > 4096 || their_size % head)
         sw_fail(call, SW_EINVAL,
                 "%s->size is %zu; set it to the size of the structure",
                 plain(name), their_size);

@@ -46,33 +46,34 @@ static void find_gains(sw_call *call, sw_sensor *s, double pitch_m)
                sw_copy(s->ctx, 5 * valid * sizeof *usual, usual, c->usual));
 }
 
-void sw_read_camera(sw_call *call, const sw_camera *camera, size_t n,
-                    sw_camera *ours)
+void sw_read_camera(sw_call *call, const sw_camera_options *camera, size_t n,
+                    sw_camera_options *ours)
 {
-    sw_camera o = sw_camera_defaults();
+    sw_camera_options o = sw_camera_defaults();
     SW_OPTIONS(call, camera, o);
-    o.pixels = o.pixels
-                   ? o.pixels
-                   : (size_t)fmin(fmax((double)n, 10), (double)n * o.sampling);
+    o.detector_pixels =
+        o.detector_pixels
+            ? o.detector_pixels
+            : (size_t)fmin(fmax((double)n, 10), (double)n * o.sampling);
     sw_check_within(call, "the pupil's pixels across a diffractive lenslet",
                     (double)n, 2, SW_MOST_ACROSS);
     SW_WITHIN(call, o.wavelength_m, 1e-8, 1e-2);
     SW_WITHIN(call, o.sampling, 0.1, 32);
-    SW_WITHIN(call, o.pixels, 2 + o.on_a_pixel,
+    SW_WITHIN(call, o.detector_pixels, 2 + o.on_a_pixel,
               floor(SW_MOST_SAMPLES / ceil(2 / o.sampling)));
-    if ((double)o.pixels / o.sampling > (double)n * (1 + 1e-9))
+    if ((double)o.detector_pixels / o.sampling > (double)n * (1 + 1e-9))
         sw_fail(call, SW_EINVAL,
                 "a lenslet's field is %g lambda/d wide, so it needs as many "
                 "pixels_per_lenslet, not %zu",
-                (double)o.pixels / o.sampling, n);
+                (double)o.detector_pixels / o.sampling, n);
     SW_WITHIN(call, o.centroid, 0, SW_CENTROID_WEIGHTED);
     SW_WITHIN(call, o.threshold, 0, 0.99);
-    SW_WITHIN(call, o.weight_fwhm, 0.5, 1e3);
+    SW_WITHIN(call, o.weight_fwhm_pixels, 0.5, 1e3);
     if (o.photons != INFINITY)
         SW_WITHIN(call, o.photons, 0, 1e12);
-    SW_WITHIN(call, o.read_noise, 0, 1e6);
-    SW_WITHIN(call, o.background, 0, 1e9);
-    if (o.photons == INFINITY && o.read_noise + o.background > 0)
+    SW_WITHIN(call, o.read_noise_e, 0, 1e6);
+    SW_WITHIN(call, o.background_e, 0, 1e9);
+    if (o.photons == INFINITY && o.read_noise_e + o.background_e > 0)
         sw_fail(call, SW_EINVAL,
                 "read noise and background need a star; give its photons or "
                 "its magnitude");
@@ -82,11 +83,11 @@ void sw_read_camera(sw_call *call, const sw_camera *camera, size_t n,
 sw_status sw_sensor_create_diffractive(sw_context *ctx, sw_lenslet_array array,
                                        double pitch_m, const float *pupil,
                                        const uint8_t *lenslets,
-                                       const sw_camera *camera,
+                                       const sw_camera_options *camera,
                                        sw_sensor **sensor)
 {
     sw_call call = sw_begin(ctx);
-    sw_camera o;
+    sw_camera_options o;
     SW_GIVEN(&call, sensor);
     sw_read_camera(&call, camera, array.pixels, &o);
     sw_sensor *s =
@@ -94,7 +95,7 @@ sw_status sw_sensor_create_diffractive(sw_context *ctx, sw_lenslet_array array,
     sw_camera_plan *c = sw_new_plan(&call, sizeof *c);
     if (s && c) {
         s->camera = c;
-        int n = (int)array.pixels, p = (int)o.pixels,
+        int n = (int)array.pixels, p = (int)o.detector_pixels,
             bin = (int)ceil(2 / o.sampling), stride = (p * bin + 7) / 8 * 8;
         double axis = floor(0.5 * p) - (o.on_a_pixel ? 0 : 0.5),
                scale = 1 / (n * sqrt(o.sampling * bin));
@@ -108,27 +109,29 @@ sw_status sw_sensor_create_diffractive(sw_context *ctx, sw_lenslet_array array,
                 im[x * stride + u] = (float)(scale * z.im);
                 weights[u] =
                     o.centroid == SW_CENTROID_WEIGHTED
-                        ? (float)exp2(-pow(2 * (u - axis) / o.weight_fwhm, 2))
+                        ? (float)exp2(
+                              -pow(2 * (u - axis) / o.weight_fwhm_pixels, 2))
                         : 1;
             }
         if (o.on_a_pixel && p % 2 == 0)
             weights[0] = 0;
         size_t cells = (size_t)n * (size_t)stride,
-               side = array.across * o.pixels;
-        *c = (sw_camera_plan){o,
-                              n,
-                              p,
-                              bin,
-                              p * bin,
-                              stride,
-                              (float)axis,
-                              (float)(o.wavelength_m / pitch_m / o.sampling),
-                              SW_KEEP(&call, c, float, cells, re),
-                              SW_KEEP(&call, c, float, cells, im),
-                              SW_KEEP(&call, c, float, o.pixels, weights),
-                              SW_KEEP(&call, c, float, 5 * s->valid, NULL),
-                              SW_KEEP(&call, c, float, side *side, NULL),
-                              .counts = SW_KEEP(&call, c, uint64_t, 2, NULL)};
+               side = array.across * o.detector_pixels;
+        *c = (sw_camera_plan){
+            o,
+            n,
+            p,
+            bin,
+            p * bin,
+            stride,
+            (float)axis,
+            (float)(o.wavelength_m / pitch_m / o.sampling),
+            SW_KEEP(&call, c, float, cells, re),
+            SW_KEEP(&call, c, float, cells, im),
+            SW_KEEP(&call, c, float, o.detector_pixels, weights),
+            SW_KEEP(&call, c, float, 5 * s->valid, NULL),
+            SW_KEEP(&call, c, float, side *side, NULL),
+            .counts = SW_KEEP(&call, c, uint64_t, 2, NULL)};
         find_gains(&call, s, pitch_m);
     }
     return SW_END_PLAN(&call, s, sensor, sw_sensor_destroy);
@@ -141,36 +144,33 @@ static const sw_camera_plan *camera_of(sw_call *call, const sw_sensor *sensor)
     return sensor ? sensor->camera : NULL;
 }
 
-sw_status sw_camera_summarize(sw_sensor *sensor, sw_camera_summary *summary)
+sw_status sw_sensor_summarize(sw_sensor *sensor, sw_sensor_summary *summary)
 {
     sw_call call = sw_begin(sensor ? sensor->ctx : NULL);
     const sw_camera_plan *c = camera_of(&call, sensor);
     uint64_t counts[2] = {0, 0};
     if (c) {
         SW_TRY(&call, sw_copy(call.ctx, sizeof counts, c->counts, counts));
-        sw_camera_summary ours = {sizeof ours,
-                                  c->o.pixels,
-                                  c->pixel,
-                                  c->gain,
-                                  counts[0] * sensor->valid,
-                                  counts[1]};
+        sw_sensor_summary ours = {
+            sizeof ours, c->o.detector_pixels,      c->pixel,
+            c->gain,     counts[0] * sensor->valid, counts[1]};
         SW_RESULTS(&call, summary, ours);
     }
     return sw_end(&call);
 }
 
-sw_status sw_camera_read(sw_sensor *sensor, float *frame)
+sw_status sw_sensor_read_detector(sw_sensor *sensor, float *frame)
 {
     sw_call call = sw_begin(sensor ? sensor->ctx : NULL);
     const sw_camera_plan *c = camera_of(&call, sensor);
-    size_t side = c ? sensor->array.across * c->o.pixels : 0;
+    size_t side = c ? sensor->array.across * c->o.detector_pixels : 0;
     if (c)
         SW_TRY(&call,
                sw_copy(call.ctx, side * side * sizeof *frame, c->frame, frame));
     return sw_end(&call);
 }
 
-sw_status sw_camera_reset(sw_sensor *sensor)
+sw_status sw_sensor_reset(sw_sensor *sensor)
 {
     return !sensor          ? SW_EINVAL
            : sensor->camera ? sw_zero(sensor->ctx, 2 * sizeof(uint64_t),

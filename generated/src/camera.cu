@@ -118,14 +118,14 @@ SW_TEAM(shoot, 128)
             sw_bits bits = sw_draw(sequence, number, SW_FOR_READ_NOISE, 0);
             value =
                 (float)(sw_poisson(sequence, number, SW_FOR_CAMERA,
-                                   c->o.photons * value + c->o.background) +
-                        c->o.read_noise *
+                                   c->o.photons * value + c->o.background_e) +
+                        c->o.read_noise_e *
                             sw_normal_pair_f32(bits.word[0], bits.word[1]).re);
         }
         if (live && frame + 1 == a->count)
             c->frame[((size_t)(cell / across) * p + y) * across * p +
                      (size_t)(cell % across) * p + x] = value;
-        image[k] = value - (noisy ? (float)c->o.background : 0);
+        image[k] = value - (noisy ? (float)c->o.background_e : 0);
         peak = image[k] > peak ? image[k] : peak;
     }
     bool cut = c->o.centroid == SW_CENTROID_THRESHOLDED;

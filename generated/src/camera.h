@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct sw_camera_plan {
-    sw_camera o;
+    sw_camera_options o;
     int n, pixels, bin, samples,
         stride;           /* the stride is the samples, rounded up to 8 */
     float axis, pixel;    /* in pixels from the first, and in radians */
@@ -33,5 +33,5 @@ typedef enum {
  * have noise, and count. */
 SW_SHARED void sw_shoot(sw_call *call, const sw_sensor *sensor, sw_shot kind,
                         size_t count, const float *wavefronts, float *slopes);
-SW_SHARED void sw_read_camera(sw_call *call, const sw_camera *camera, size_t n,
-                              sw_camera *ours);
+SW_SHARED void sw_read_camera(sw_call *call, const sw_camera_options *camera,
+                              size_t n, sw_camera_options *ours);

@@ -55,7 +55,7 @@ sw_status sw_context_create(const sw_context_options *options, sw_context **out)
     snprintf(ctx->device, sizeof ctx->device, "cpu");
 
     sw_call call = sw_begin(ctx);
-    sw_context_options o = {.size = sizeof o};
+    sw_context_options o = sw_context_defaults();
     SW_OPTIONS(&call, options, o);
     SW_WITHIN(&call, o.threads, 0, 4096);
     if (sw_ok(&call)) {

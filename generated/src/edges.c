@@ -26,9 +26,9 @@ sw_status sw_edge_slopes(sw_context *ctx, sw_lenslet_array array,
     return sw_end(&call);
 }
 
-sw_status sw_sparse_edge_slopes(sw_context *ctx, sw_lenslet_array array,
-                                double pitch_m, size_t sources,
-                                const uint8_t *masks, sw_sparse **matrix)
+sw_status sw_sparse_create_edge_slopes(sw_context *ctx, sw_lenslet_array array,
+                                       double pitch_m, size_t sources,
+                                       const uint8_t *masks, sw_sparse **matrix)
 {
     sw_call call = sw_begin(ctx);
     SW_GIVEN(&call, matrix);

@@ -5,8 +5,8 @@
 #include <omp.h>
 
 sw_status sw_hartmann_expose(sw_hartmann *test, sw_sequence sequence,
-                             double photons, double height_m, sw_grid detector,
-                             uint64_t *counts, sw_exposure_totals *totals)
+                             double height_m, sw_grid detector, double photons,
+                             uint64_t *counts, sw_exposure_summary *totals)
 {
     if (!test)
         return SW_EINVAL;
@@ -49,7 +49,7 @@ sw_status sw_hartmann_expose(sw_hartmann *test, sw_sequence sequence,
     }
     uint64_t found[2] = {0, 0};
     SW_TRY(&call, sw_copy(ctx, sizeof found, a.totals, found));
-    sw_exposure_totals ours = {sizeof ours, found[0] + found[1], found[1]};
+    sw_exposure_summary ours = {sizeof ours, found[0] + found[1], found[1]};
     if (!ours.detected)
         sw_log(&call, SW_LOG_WARNING, "no photon reached the detector: %s",
                ours.passed ? "the light falls outside it"

@@ -108,7 +108,8 @@ static void execute(sw_call *call, const sw_fft *fft, int sign, void *z)
         SW_CUFFT(call, cufftExecC2C, fft->cufft, z, z, sign);
 }
 
-static sw_status run(sw_fft *fft, bool wide, sw_direction direction, void *data)
+static sw_status run(sw_fft *fft, bool wide, sw_fft_direction direction,
+                     void *data)
 {
     if (!fft)
         return SW_EINVAL;
@@ -116,9 +117,9 @@ static sw_status run(sw_fft *fft, bool wide, sw_direction direction, void *data)
     if (wide != fft->wide)
         sw_fail(&call, SW_EINVAL, "fft was planned in %s",
                 wide ? "f32" : "f64");
-    if (direction != SW_FORWARD && direction != SW_BACKWARD)
+    if (direction != SW_FFT_FORWARD && direction != SW_FFT_BACKWARD)
         sw_fail(&call, SW_EINVAL,
-                "direction is %d; it must be SW_FORWARD or SW_BACKWARD",
+                "direction is %d; it must be SW_FFT_FORWARD or SW_FFT_BACKWARD",
                 direction);
     void *z = sw_stage(&call, "data", data, fft->bytes, SW_READ | SW_WRITE);
     if ((size_t)z % 16 == 0) {
@@ -144,20 +145,20 @@ sw_status sw_fft_create_f64(sw_context *ctx, size_t nx, size_t ny, size_t count,
     return create(ctx, true, nx, ny, count, fft);
 }
 
-sw_status sw_fft_run_f32(sw_fft *fft, sw_direction direction,
+sw_status sw_fft_run_f32(sw_fft *fft, sw_fft_direction direction,
                          sw_complex_f32 *data)
 {
     return run(fft, false, direction, data);
 }
 
-sw_status sw_fft_run_f64(sw_fft *fft, sw_direction direction,
+sw_status sw_fft_run_f64(sw_fft *fft, sw_fft_direction direction,
                          sw_complex_f64 *data)
 {
     return run(fft, true, direction, data);
 }
 
-void sw_transform(sw_call *call, size_t n, size_t count, sw_direction direction,
-                  sw_complex_f64 *data)
+void sw_transform(sw_call *call, size_t n, size_t count,
+                  sw_fft_direction direction, sw_complex_f64 *data)
 {
     if (!sw_ok(call))
         return;

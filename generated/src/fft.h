@@ -4,4 +4,4 @@
 #include "src/calls.h"
 
 SW_SHARED void sw_transform(sw_call *call, size_t n, size_t count,
-                            sw_direction direction, sw_complex_f64 *data);
+                            sw_fft_direction direction, sw_complex_f64 *data);

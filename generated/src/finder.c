@@ -179,9 +179,9 @@ static void measure(const picture *p, const uint32_t *list, double width,
         b->flux = 0;
 }
 
-sw_status sw_hartmann_find(sw_hartmann *test, double height_m, sw_grid detector,
-                           double rotation, const double *image,
-                           sw_point *centres_m)
+sw_status sw_hartmann_find_spots(sw_hartmann *test, double height_m,
+                                 sw_grid detector, double rotation,
+                                 const double *image, sw_point *centres_m)
 {
     if (!test)
         return SW_EINVAL;
@@ -263,6 +263,7 @@ sw_status sw_hartmann_find(sw_hartmann *test, double height_m, sw_grid detector,
             found[kept++] = (sw_point){
                 cos(rotation) * b->centre.x - sin(rotation) * b->centre.y,
                 sin(rotation) * b->centre.x + cos(rotation) * b->centre.y};
-    SW_TRY(&call, sw_hartmann_number(test, height_m, kept, found, centres_m));
+    SW_TRY(&call,
+           sw_hartmann_match_spots(test, height_m, kept, found, centres_m));
     return sw_end(&call);
 }

@@ -200,7 +200,7 @@ static double read_unit(reader *r)
 }
 
 static void begin(reader *r, const char *path, double step_m,
-                  const sw_image *image)
+                  const sw_image_f32 *image)
 {
     SW_GIVEN(&r->call, path);
     SW_GIVEN(&r->call, image);
@@ -216,13 +216,13 @@ static void begin(reader *r, const char *path, double step_m,
         sw_fits_read_scale(r);
 }
 
-static sw_status finish(reader *r, sw_image *image)
+static sw_status finish(reader *r, sw_image_f32 *image)
 {
     int status = 0;
     if (r->file)
         fits_close_file(r->file, &status);
     if (sw_ok(&r->call))
-        *image = (sw_image){r->grid, r->values};
+        *image = (sw_image_f32){r->grid, r->values};
     else
         free(r->values);
     return sw_end(&r->call);
@@ -240,7 +240,7 @@ static void refuse_pixel(reader *r, size_t i, const char *rule)
             rule);
 }
 
-void sw_image_free(sw_image *image)
+void sw_image_free_f32(sw_image_f32 *image)
 {
     if (image) {
         free(image->values);
@@ -249,7 +249,7 @@ void sw_image_free(sw_image *image)
 }
 
 sw_status sw_fits_read_screen(sw_context *ctx, const char *path, double step_m,
-                              double unit_m, sw_image *screen)
+                              double unit_m, sw_image_f32 *screen)
 {
     reader r = {.call = sw_begin(ctx)};
     SW_FINITE(&r.call, unit_m);
@@ -269,7 +269,7 @@ sw_status sw_fits_read_screen(sw_context *ctx, const char *path, double step_m,
 }
 
 sw_status sw_fits_read_pupil(sw_context *ctx, const char *path, double step_m,
-                             sw_image *pupil)
+                             sw_image_f32 *pupil)
 {
     reader r = {.call = sw_begin(ctx)};
     begin(&r, path, step_m, pupil);

@@ -36,14 +36,14 @@ sw_status sw_frequencies_automatic(sw_context *ctx, size_t n, const double *t,
                                    sw_frequencies *grid)
 {
     sw_call call = sw_begin(ctx);
-    sw_frequency_options o = {.size = sizeof o};
+    sw_frequency_options o = sw_frequency_defaults();
     SW_OPTIONS(&call, options, o);
     SW_GIVEN(&call, grid);
     SW_WITHIN(&call, o.oversample, 0, 1e6);
     SW_WITHIN(&call, o.step, 0, DBL_MAX);
     SW_WITHIN(&call, o.min_frequency, 0, DBL_MAX);
     SW_WITHIN(&call, o.max_frequency, 0, DBL_MAX);
-    SW_WITHIN(&call, n, 2, SW_MAX_POINTS);
+    SW_WITHIN(&call, n, 2, SW_MAX_CURVE_POINTS);
     SW_GIVEN(&call, t);
     double *sorted = SW_HOST_SCRATCH(&call, double, n);
     SW_TRY(&call, sw_copy(ctx, n * sizeof *t, t, sorted));

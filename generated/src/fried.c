@@ -20,16 +20,16 @@ sw_status sw_fried_geometry(sw_context *ctx, sw_lenslet_array array,
     return sw_end(&call);
 }
 
-sw_status sw_fried_geometry_disc(sw_context *ctx, sw_lenslet_array array,
-                                 double obscuration, double min_lit_fraction,
-                                 uint8_t *lenslets, uint8_t *actuators)
+sw_status sw_fried_geometry_circle(sw_context *ctx, sw_lenslet_array array,
+                                   double obscuration, double min_lit_fraction,
+                                   uint8_t *lenslets, uint8_t *actuators)
 {
     sw_call call = sw_begin(ctx);
     size_t side = SW_LENSLETS(&call, array), n = side * side;
     uint8_t *mask = SW_SCRATCH(&call, uint8_t, n);
     float *pupil = SW_SCRATCH(&call, float, n);
-    SW_TRY(&call, sw_mask_disc(ctx, (sw_grid){side, side, 1}, (double)side,
-                               obscuration, mask));
+    SW_TRY(&call, sw_mask_circle(ctx, (sw_grid){side, side, 1}, (double)side,
+                                 obscuration, mask));
     SW_TRY(&call, sw_mask_to_array(ctx, n, mask, pupil));
     SW_TRY(&call, sw_fried_geometry(ctx, array, pupil, min_lit_fraction,
                                     lenslets, actuators));

@@ -109,8 +109,8 @@ sw_status sw_hartmann_draw(sw_hartmann *test, sw_sequence sequence,
     return sw_end(&call);
 }
 
-sw_status sw_hartmann_bin(sw_context *ctx, size_t n, const sw_ray *rays,
-                          sw_grid detector, uint64_t *counts)
+sw_status sw_rays_bin(sw_context *ctx, sw_grid detector, size_t n,
+                      const sw_ray *rays, uint64_t *counts)
 {
     sw_call call = sw_begin(ctx);
     (void)SW_GRID(&call, detector);

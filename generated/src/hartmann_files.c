@@ -125,7 +125,7 @@ static json_object *read_json(sw_call *call, const char *path)
     return root;
 }
 
-sw_status sw_holes_read(sw_context *ctx, const char *path, sw_hole_list *mask)
+sw_status sw_holes_read(sw_context *ctx, const char *path, sw_holes *mask)
 {
     sw_call call = sw_begin(ctx);
     SW_GIVEN(&call, path);
@@ -137,8 +137,8 @@ sw_status sw_holes_read(sw_context *ctx, const char *path, sw_hole_list *mask)
     json_object *root = read_json(&call, path),
                 *holes = json_object_object_get(root, "holes");
     bool list = json_object_is_type(holes, json_type_array);
-    sw_hole_list ours = {.count = list ? json_object_array_length(holes)
-                                       : holes != NULL};
+    sw_holes ours = {.count = list ? json_object_array_length(holes)
+                                   : holes != NULL};
     sw_hole usual = {.shape = SW_HOLE_RECTANGLE};
     if (!numbers(&r, root, "Z", 1, true, &ours.height_m) &&
         !numbers(&r, root, "maskz", 1, true, &ours.height_m))
@@ -175,28 +175,28 @@ sw_status sw_holes_read(sw_context *ctx, const char *path, sw_hole_list *mask)
     return sw_end(&call);
 }
 
-void sw_holes_free(sw_hole_list *mask)
+void sw_holes_free(sw_holes *mask)
 {
     if (!mask)
         return;
     free(mask->holes);
-    *mask = (sw_hole_list){0};
+    *mask = (sw_holes){0};
 }
 
-static void read_text_map(sw_call *call, const char *path, sw_array *map)
+static void read_text_map(sw_call *call, const char *path, sw_image_f64 *map)
 {
     sw_table *table = NULL;
-    SW_TRY(call, sw_table_open(call->ctx, path, &table));
-    size_t n = sw_table_columns(table), rows = 0;
+    SW_TRY(call, sw_table_create(call->ctx, path, &table));
+    size_t n = sw_table_column_count(table), rows = 0;
     bool more = true;
     SW_TRY(call, sw_table_next(table, &more));
     if (n < 4 || n > 4097)
         sw_fail(call, SW_EFILE,
                 "%s has %zu columns; a map must have from 4 to 4097", path, n);
-    *map = (sw_array){{n, n, 0},
-                      1,
-                      .values =
-                          sw_take_memory(call, n * n * sizeof(double), false)};
+    *map = (sw_image_f64){
+        {n, n, 0},
+        1,
+        .values = sw_take_memory(call, n * n * sizeof(double), false)};
     for (; sw_ok(call) && more; rows++) {
         for (size_t i = 0; i < n && rows < n && sw_ok(call); i++) {
             sw_cell_kind kind = SW_CELL_NUMBER;
@@ -219,24 +219,24 @@ static void read_text_map(sw_call *call, const char *path, sw_array *map)
         sw_fail(call, SW_EFILE,
                 "%s has %zu rows of %zu numbers; a map must be square", path,
                 rows, n);
-    sw_table_close(table);
+    sw_table_destroy(table);
 }
 
 sw_status sw_figure_read(sw_context *ctx, const char *path, double diameter_m,
-                         sw_array *map)
+                         sw_image_f64 *map)
 {
     sw_call call = sw_begin(ctx);
     SW_GIVEN(&call, path);
     SW_GIVEN(&call, map);
     SW_POSITIVE(&call, diameter_m);
     const char *ending = path && strrchr(path, '.') ? strrchr(path, '.') : "";
-    sw_array ours = {.planes = 0};
+    sw_image_f64 ours = {.planes = 0};
     double unit_m = 1e-6;
     if (!sw_compare_n(ending, ".fit", 4) || !sw_compare(ending, ".fts") ||
         !sw_compare(ending, ".gz")) {
         char unit[SW_CARD_TEXT];
         SW_TRY(&call, sw_fits_read_plane(ctx, path, &ours));
-        if (*sw_array_text(&ours, "BUNIT", unit))
+        if (*sw_image_card_text(&ours, "BUNIT", unit))
             unit_m = sw_metres_in(unit);
         else
             sw_log(&call, SW_LOG_WARNING,
@@ -259,6 +259,6 @@ sw_status sw_figure_read(sw_context *ctx, const char *path, double diameter_m,
     if (sw_ok(&call))
         *map = ours;
     else
-        sw_array_free(&ours);
+        sw_image_free_f64(&ours);
     return sw_end(&call);
 }

@@ -44,7 +44,7 @@ sw_status sw_imager_add(sw_imager *imager, const float *wavefront)
     light_pupil_args a = {*imager, SW_IN(&call, wavefront, nx * ny)};
     SW_TRY(&call, sw_fill_f32(call.ctx, 2 * n, 0, (float *)imager->field));
     SW_RUN(&call, light_pupil, nx, ny, &a);
-    SW_TRY(&call, sw_fft_run_f32(imager->fft, SW_FORWARD, imager->field));
+    SW_TRY(&call, sw_fft_run_f32(imager->fft, SW_FFT_FORWARD, imager->field));
     SW_RUN(&call, expose, n, 0, imager->field, imager->sum);
     imager->frames += sw_ok(&call);
     return sw_end(&call);
@@ -78,7 +78,7 @@ size_t sw_imager_side(const sw_imager *imager)
     return imager ? imager->side : 0;
 }
 
-double sw_imager_pixel(const sw_imager *imager)
+double sw_imager_pixel_angle(const sw_imager *imager)
 {
     return imager ? imager->wavelength_m /
                         ((double)imager->side * imager->grid.step_m)

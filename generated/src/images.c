@@ -2,24 +2,25 @@
 #include "skyweave/images.h"
 #include "src/fits.h"
 
-static bool could_be_length(const sw_array *array, const char *unit_key,
+static bool could_be_length(const sw_image_f64 *array, const char *unit_key,
                             const char *type_key)
 {
     char text[SW_CARD_TEXT];
-    if (*sw_array_text(array, unit_key, text))
+    if (*sw_image_card_text(array, unit_key, text))
         return sw_metres_in(text) != 0;
-    return strlen(sw_array_text(array, type_key, text)) < 8 || text[4] != '-';
+    return strlen(sw_image_card_text(array, type_key, text)) < 8 ||
+           text[4] != '-';
 }
 
 static sw_status read_array(sw_context *ctx, const char *path, bool cube,
-                            sw_array *array)
+                            sw_image_f64 *array)
 {
     sw_fits_reader r = {sw_begin(ctx), path, .wide = true, .cube = cube};
     SW_GIVEN(&r.call, path);
     SW_GIVEN(&r.call, array);
     if (sw_ok(&r.call))
         sw_fits_read_pixels(&r);
-    sw_array ours = {r.grid, r.planes, .values = r.values};
+    sw_image_f64 ours = {r.grid, r.planes, .values = r.values};
     int status = 0, cards;
     if (sw_ok(&r.call))
         fits_convert_hdr2str(r.file, 1, NULL, 0, &ours.header, &cards, &status);
@@ -31,7 +32,7 @@ static sw_status read_array(sw_context *ctx, const char *path, bool cube,
         if (could_be_length(&ours, "CUNIT1", "CTYPE1") &&
             could_be_length(&ours, "CUNIT2", "CTYPE2"))
             sw_fits_orient(&r);
-        if (sw_metres_in(sw_array_text(&ours, "CUNIT1", unit)) != 0)
+        if (sw_metres_in(sw_image_card_text(&ours, "CUNIT1", unit)) != 0)
             sw_fits_read_scale(&r);
         ours.grid = r.grid;
     }
@@ -40,31 +41,33 @@ static sw_status read_array(sw_context *ctx, const char *path, bool cube,
     if (sw_ok(&r.call))
         *array = ours;
     else
-        sw_array_free(&ours);
+        sw_image_free_f64(&ours);
     return sw_end(&r.call);
 }
 
-sw_status sw_fits_read_plane(sw_context *ctx, const char *path, sw_array *plane)
+sw_status sw_fits_read_plane(sw_context *ctx, const char *path,
+                             sw_image_f64 *plane)
 {
     return read_array(ctx, path, false, plane);
 }
 
-sw_status sw_fits_read_cube(sw_context *ctx, const char *path, sw_array *cube)
+sw_status sw_fits_read_cube(sw_context *ctx, const char *path,
+                            sw_image_f64 *cube)
 {
     return read_array(ctx, path, true, cube);
 }
 
-void sw_array_free(sw_array *array)
+void sw_image_free_f64(sw_image_f64 *array)
 {
     if (!array)
         return;
     free(array->values);
     free(array->header);
-    *array = (sw_array){.planes = 0};
+    *array = (sw_image_f64){.planes = 0};
 }
 
-const char *sw_array_text(const sw_array *array, const char *key,
-                          char text[SW_CARD_TEXT])
+const char *sw_image_card_text(const sw_image_f64 *array, const char *key,
+                               char text[SW_CARD_TEXT])
 {
     *text = '\0';
     for (const char *at = array && key ? array->header : NULL;
@@ -85,11 +88,11 @@ const char *sw_array_text(const sw_array *array, const char *key,
     return text;
 }
 
-double sw_array_number(const sw_array *array, const char *key)
+double sw_image_card_number(const sw_image_f64 *array, const char *key)
 {
     char text[SW_CARD_TEXT], point;
     double x;
-    return sw_read_cell(sw_array_text(array, key, text), &x, &point) ==
+    return sw_read_cell(sw_image_card_text(array, key, text), &x, &point) ==
                    SW_CELL_NUMBER
                ? x
                : NAN;

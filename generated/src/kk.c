@@ -62,9 +62,9 @@ static void by_fft(sw_call *call, const sw_kk *kk, size_t count,
         a.out = out + done * a.points;
         size_t pairs = (a.count + 1) / 2;
         SW_RUN(call, pack, pairs * a.length, &a);
-        sw_transform(call, a.length, pairs, SW_FORWARD, a.work);
+        sw_transform(call, a.length, pairs, SW_FFT_FORWARD, a.work);
         SW_RUN(call, convolve, pairs * (a.length / 2 + 1), &a);
-        sw_transform(call, a.length, pairs, SW_BACKWARD, a.work);
+        sw_transform(call, a.length, pairs, SW_FFT_BACKWARD, a.work);
         SW_RUN(call, unpack, a.count * a.points, &a);
     }
 }
@@ -94,10 +94,10 @@ sw_status sw_kk_create(sw_context *ctx, size_t points, const double *wavenumber,
                        const sw_kk_options *options, sw_kk **kk)
 {
     sw_call call = sw_begin(ctx);
-    sw_kk_options o = {.size = sizeof o};
+    sw_kk_options o = sw_kk_defaults();
     SW_GIVEN(&call, kk);
     SW_OPTIONS(&call, options, o);
-    SW_WITHIN(&call, points, 2, SW_KK_MAX_EVEN);
+    SW_WITHIN(&call, points, 2, SW_MAX_KK_EVEN);
     SW_WITHIN(&call, o.rule, 0, SW_KK_ALTERNATE);
     SW_FINITE(&call, o.n_inf);
     SW_FINITE(&call, o.anchor_value);
@@ -135,11 +135,11 @@ sw_status sw_kk_create(sw_context *ctx, size_t points, const double *wavenumber,
             .kernels = SW_KEEP(&call, p, sw_complex_f64, 2 * p->length, NULL)};
         SW_RUN(&call, even_weights, 2 * p->length, &p->even);
         for (size_t k = 0; k < 2 && sw_ok(&call); k++)
-            sw_transform(&call, p->length, 1, SW_FORWARD,
+            sw_transform(&call, p->length, 1, SW_FFT_FORWARD,
                          p->even.kernels + k * p->length);
     } else {
         sw_check_within(&call, "the number of uneven wavenumbers",
-                        (double)points, 2, SW_KK_MAX_UNEVEN);
+                        (double)points, 2, SW_MAX_KK_UNEVEN);
         double *ends = SW_HOST_SCRATCH(&call, double, points + 2);
         if (ends) {
             memcpy(ends + 1, t, points * sizeof *t);
@@ -191,7 +191,7 @@ void sw_kk_destroy(sw_kk *kk)
         sw_free_owned(kk->ctx, kk);
 }
 
-sw_kk_rule sw_kk_rule_of(const sw_kk *kk)
+sw_kk_rule sw_kk_rule_taken(const sw_kk *kk)
 {
     return kk ? kk->o.rule : SW_KK_AUTO;
 }

@@ -24,7 +24,7 @@ static void correct(sw_call *call, sw_ao *ao, size_t frames)
         a.frames = sw_min_size(ao->group, frames - k);
         a.history = ao->commands + k * s->actuators;
         SW_TRY(call,
-               sw_mirror_add(ao->mirror, -1, a.frames, a.history, residuals));
+               sw_mirror_add(ao->mirror, a.frames, -1, a.history, residuals));
         SW_TRY(call,
                sw_sensor_measure(ao->sensor, a.frames, residuals, ao->slopes));
         SW_TRY(call, sw_matvec_f32(ao->ctx, SW_OP_NONE, s->actuators,
@@ -90,12 +90,12 @@ static void run_batch(sw_call *call, sw_ao *ao, size_t first, size_t frames,
                      ao->before, ao->after, ao->pistons,
                      records};
     SW_RUN(call, record, frames, &a);
-    for (size_t k = 0; k < o->direction_count; k++) {
+    for (size_t k = 0; k < o->off_axis_count; k++) {
         SW_TRY(call,
                sw_atmosphere_sample(ao->views[k], (double)first / o->rate_hz,
                                     1 / o->rate_hz, frames, ao->aside));
         SW_TRY(call,
-               sw_mirror_add(ao->mirror, -1, frames, ao->commands, ao->aside));
+               sw_mirror_add(ao->mirror, frames, -1, ao->commands, ao->aside));
         SW_TRY(call, sw_meter_measure(ao->meter, o->science_wavelength_m,
                                       frames, ao->aside, ao->after));
         a.records += SW_COLUMNS * stride;
@@ -130,18 +130,19 @@ static void tally(sw_call *call, sw_ao *ao, const double *record, size_t stride)
     double residual = record[SW_RESIDUAL * stride];
     ao->worst_turbulence_m =
         fmax(ao->worst_turbulence_m, record[SW_TURBULENCE * stride]);
-    if (!(residual <=
-          (isinf(s->photons) ? 10 * ao->worst_turbulence_m + 1e-9 : 1)))
+    if (!(residual <= (isinf(s->photons_per_lenslet)
+                           ? 10 * ao->worst_turbulence_m + 1e-9
+                           : 1)))
         sw_fail(
             call, SW_EDIVERGED,
             "the loop diverged: at frame %zu it leaves %.4g nm of turbulence "
             "that is at most %.4g nm; lower the gain or raise svd_cut",
-            s->frames, 1e9 * residual, 1e9 * ao->worst_turbulence_m);
-    s->imaged_frames += is_imaged(ao, s->frames);
-    if (s->frames++ < ao->system.o.settle_frames)
+            s->total_frames, 1e9 * residual, 1e9 * ao->worst_turbulence_m);
+    s->imaged_frames += is_imaged(ao, s->total_frames);
+    if (s->total_frames++ < ao->system.o.settle_frames)
         return;
     s->averaged_frames++;
-    for (size_t c = 0; c < SW_COLUMNS * (1 + ao->system.o.direction_count); c++)
+    for (size_t c = 0; c < SW_COLUMNS * (1 + ao->system.o.off_axis_count); c++)
         ao->sums[c] += c % SW_COLUMNS == SW_STREHL ? record[c * stride]
                                                    : pow(record[c * stride], 2);
 }
@@ -155,23 +156,23 @@ sw_status sw_ao_run(sw_ao *ao, size_t frames, const sw_ao_telemetry *telemetry)
     SW_OPTIONS(&call, telemetry, t);
     SW_WITHIN(&call, frames, 1, 1e15);
     sw_check_whole(&call, ao);
-    size_t views = 1 + ao->system.o.direction_count;
+    size_t views = 1 + ao->system.o.off_axis_count;
     for (size_t k = 0; k < views; k++)
-        SW_TRY(&call,
-               sw_atmosphere_check(k ? ao->views[k - 1] : ao->atmosphere,
-                                   (double)(ao->summary.frames + frames - 1) /
-                                       ao->system.o.rate_hz));
+        SW_TRY(&call, sw_atmosphere_check(
+                          k ? ao->views[k - 1] : ao->atmosphere,
+                          (double)(ao->summary.total_frames + frames - 1) /
+                              ao->system.o.rate_hz));
     if (!ao->calibrated)
         SW_TRY(&call, sw_ao_calibrate(ao));
 
     double *columns[SW_COLUMNS] = {t.strehl, t.residual_rms_m,
                                    t.segment_piston_rms_m, t.turbulence_rms_m};
-    double records[(1 + SW_MAX_DIRECTIONS) * SW_COLUMNS * SW_MOST_RECORDS];
+    double records[(1 + SW_MAX_OFF_AXIS) * SW_COLUMNS * SW_MOST_RECORDS];
     for (size_t done = 0, n; done < frames && sw_ok(&call); done += n) {
         n = sw_min_size(frames - done, ao->batch * (sw_on_gpu(&call) ? 16 : 8));
         double start = omp_get_wtime();
         for (size_t k = 0; k < n; k += ao->batch)
-            run_batch(&call, ao, ao->summary.frames + k,
+            run_batch(&call, ao, ao->summary.total_frames + k,
                       sw_min_size(ao->batch, n - k), ao->records + k, n);
         SW_TRY(&call, sw_copy(ao->ctx, views * SW_COLUMNS * n * sizeof(double),
                               ao->records, records));
@@ -185,9 +186,9 @@ sw_status sw_ao_run(sw_ao *ao, size_t frames, const sw_ao_telemetry *telemetry)
             tally(&call, ao, records + k, n);
         sw_progress(&call, "the loop", (double)(done + n) / (double)frames);
     }
-    sw_camera_summary camera = {.size = sizeof camera};
+    sw_sensor_summary camera = {.size = sizeof camera};
     if (ao->summary.detector_side && !ao->warned && ao->summary.averaged_frames)
-        SW_TRY(&call, sw_camera_summarize(ao->sensor, &camera));
+        SW_TRY(&call, sw_sensor_summarize(ao->sensor, &camera));
     ao->warned |= 200 * camera.overflows > camera.spots;
     if (200 * camera.overflows > camera.spots)
         sw_log(&call, SW_LOG_WARNING,

@@ -71,8 +71,8 @@ sw_status sw_mask_apply(sw_context *ctx, size_t n, const uint8_t *mask,
     SW_MAP_ACROSS(ctx, apply_mask, n, 0, mask, array, SW_READ | SW_WRITE);
 }
 
-sw_status sw_mask_add(sw_context *ctx, sw_grid part_grid, const uint8_t *part,
-                      size_t x, size_t y, sw_grid grid, uint8_t *mask)
+sw_status sw_mask_unite(sw_context *ctx, sw_grid part_grid, const uint8_t *part,
+                        size_t x, size_t y, sw_grid grid, uint8_t *mask)
 {
     sw_call call = sw_begin(ctx);
     size_t part_n = SW_GRID(&call, part_grid), n = SW_GRID(&call, grid);
@@ -92,15 +92,15 @@ sw_status sw_mask_add(sw_context *ctx, sw_grid part_grid, const uint8_t *part,
     return sw_end(&call);
 }
 
-sw_status sw_mask_add_array(sw_context *ctx, sw_grid part_grid,
-                            const float *part, size_t x, size_t y, sw_grid grid,
-                            uint8_t *mask)
+sw_status sw_mask_unite_array(sw_context *ctx, sw_grid part_grid,
+                              const float *part, size_t x, size_t y,
+                              sw_grid grid, uint8_t *mask)
 {
     sw_call call = sw_begin(ctx);
     size_t n = SW_GRID(&call, part_grid);
     part = SW_IN(&call, part, n);
     uint8_t *lit = SW_SCRATCH(&call, uint8_t, n);
     SW_RUN(&call, from_array, n, 0, part, lit);
-    SW_TRY(&call, sw_mask_add(ctx, part_grid, lit, x, y, grid, mask));
+    SW_TRY(&call, sw_mask_unite(ctx, part_grid, lit, x, y, grid, mask));
     return sw_end(&call);
 }

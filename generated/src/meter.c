@@ -78,7 +78,7 @@ sw_status sw_meter_measure(sw_meter *meter, double wavelength_m, size_t count,
     return sw_end(&call);
 }
 
-size_t sw_meter_segments(const sw_meter *meter)
+size_t sw_meter_segment_count(const sw_meter *meter)
 {
     return meter ? meter->segments : 0;
 }

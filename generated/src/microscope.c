@@ -127,13 +127,13 @@ sw_status sw_microscope_create(sw_context *ctx,
     sw_microscope_options o = sw_microscope_defaults();
     SW_OPTIONS(&call, options, o);
     SW_GIVEN(&call, scope);
-    SW_WITHIN(&call, o.medium, 0.1, 10);
+    SW_WITHIN(&call, o.medium_index, 0.1, 10);
     sw_microscope *s = sw_new_plan(&call, sizeof *s);
     if (!s)
         return sw_end(&call);
-    *s = (sw_microscope){ctx, .medium = o.medium};
-    cone_of(&call, "condenser", o.condenser_na, o.medium, s->c);
-    cone_of(&call, "objective", o.objective_na, o.medium, s->o);
+    *s = (sw_microscope){ctx, .medium = o.medium_index};
+    cone_of(&call, "condenser", o.condenser_na, o.medium_index, s->c);
+    cone_of(&call, "objective", o.objective_na, o.medium_index, s->o);
     return SW_END_PLAN(&call, s, scope, sw_microscope_destroy);
 }
 

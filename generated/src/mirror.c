@@ -46,7 +46,7 @@ sw_status sw_mirror_create(sw_context *ctx, sw_lenslet_array array,
     return SW_END_PLAN(&call, m, mirror, sw_mirror_destroy);
 }
 
-sw_status sw_mirror_add(sw_mirror *mirror, float factor, size_t count,
+sw_status sw_mirror_add(sw_mirror *mirror, size_t count, float factor,
                         const float *commands, float *wavefronts)
 {
     if (!mirror)
@@ -62,7 +62,7 @@ sw_status sw_mirror_add(sw_mirror *mirror, float factor, size_t count,
     return sw_end(&call);
 }
 
-size_t sw_mirror_actuators(const sw_mirror *mirror)
+size_t sw_mirror_actuator_count(const sw_mirror *mirror)
 {
     return mirror ? mirror->valid : 0;
 }

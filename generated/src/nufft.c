@@ -38,5 +38,5 @@ void sw_sum_by_nufft(sw_call *call, const sw_round *r, sw_spreader s)
     s.r = *r;
     SW_RUN(call, spread, &s);
     sw_transform(call, r->width, r->series * r->channels * r->pieces,
-                 SW_BACKWARD, r->sums);
+                 SW_FFT_BACKWARD, r->sums);
 }

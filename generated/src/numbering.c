@@ -195,8 +195,8 @@ static void search(sw_call *call, puzzle *p)
         memcpy(p->hole_of, best, bytes);
 }
 
-sw_status sw_hartmann_number(sw_hartmann *test, double height_m, size_t n,
-                             const sw_point *found_m, sw_point *centres_m)
+sw_status sw_hartmann_match_spots(sw_hartmann *test, double height_m, size_t n,
+                                  const sw_point *found_m, sw_point *centres_m)
 {
     if (!test)
         return SW_EINVAL;

@@ -8,14 +8,14 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "the paged file needs a little-endian machine");
 
-static size_t element_bytes(sw_call *call, sw_paged_type type)
+static size_t element_bytes(sw_call *call, sw_page_type type)
 {
-    SW_WITHIN(call, type, SW_PAGED_F32, SW_PAGED_BYTE);
-    return type == SW_PAGED_BYTE ? 1 : type == SW_PAGED_COMPLEX_F32 ? 8 : 4;
+    SW_WITHIN(call, type, SW_PAGE_F32, SW_PAGE_BYTE);
+    return type == SW_PAGE_BYTE ? 1 : type == SW_PAGE_COMPLEX_F32 ? 8 : 4;
 }
 
 static sw_status write_pages(sw_context *ctx, const char *path,
-                             sw_paged_type type, size_t pages,
+                             sw_page_type type, size_t pages,
                              const size_t *counts, size_t stride,
                              const void *data)
 {
@@ -51,14 +51,14 @@ static sw_status write_pages(sw_context *ctx, const char *path,
     return sw_end(&call);
 }
 
-sw_status sw_paged_write(sw_context *ctx, const char *path, sw_paged_type type,
+sw_status sw_pages_write(sw_context *ctx, const char *path, sw_page_type type,
                          size_t pages, const size_t *counts, const void *data)
 {
     return write_pages(ctx, path, type, pages, counts, 1, data);
 }
 
-sw_status sw_paged_write_even(sw_context *ctx, const char *path,
-                              sw_paged_type type, size_t pages, size_t count,
+sw_status sw_pages_write_even(sw_context *ctx, const char *path,
+                              sw_page_type type, size_t pages, size_t count,
                               const void *data)
 {
     return write_pages(ctx, path, type, pages, &count, 0, data);
@@ -81,7 +81,7 @@ static size_t read_count(sw_call *call, const char *path, FILE *file,
     return sw_ok(call) ? (size_t)count : 0;
 }
 
-sw_status sw_paged_read(sw_context *ctx, const char *path, sw_paged_type type,
+sw_status sw_pages_read(sw_context *ctx, const char *path, sw_page_type type,
                         sw_pages *contents)
 {
     sw_call call = sw_begin(ctx);

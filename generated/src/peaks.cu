@@ -145,7 +145,7 @@ SW_HOT void finish(const no_peaks_args *a, size_t i, int terms)
         b->list ? a->highest_listed : sw_frequency_at(b, s, s->count - 1);
     if (terms == 1)
         peak.log10_fap = sw_baluev_log10_fap(
-            s->n, s->offsets, s->time_sd * highest, peak.standard_power);
+            s->n, s->offsets, s->time_deviation * highest, peak.standard_power);
     if (SW_LANE == 0)
         a->peaks[i] = peak;
 }

@@ -49,8 +49,8 @@ sw_status sw_curve_summarize(sw_context *ctx, sw_curve curve,
     sw_batch_of_one(&call, &b, curve, (sw_frequencies){.count = 1});
     if (sw_ok(&call)) {
         const sw_series *s = b.on_host;
-        sw_curve_summary ours = {sizeof ours, s->offsets, s->span, s->time_sd,
-                                 s->chi2};
+        sw_curve_summary ours = {sizeof ours, s->offsets, s->span,
+                                 s->time_deviation, s->chi2};
         SW_RESULTS(&call, summary, ours);
     }
     return sw_end(&call);
@@ -72,7 +72,7 @@ sw_status sw_periodogram_fit(sw_context *ctx, sw_curve curve, double frequency,
                  *share = SW_ON_HOST(&call, b.share, b.groups);
     const uint8_t *group = b.group ? SW_ON_HOST(&call, b.group, n) : NULL;
     double *design = SW_HOST_SCRATCH(&call, double, sw_times(n, m + 1));
-    double mean[SW_MAX_GROUPS][2 * SW_MAX_TERMS + 1] = {{0}};
+    double mean[SW_MAX_CURVE_GROUPS][2 * SW_MAX_HARMONICS + 1] = {{0}};
     if (!sw_ok(&call))
         return sw_end(&call);
     double *values = design + n * m;

@@ -4,7 +4,7 @@
 typedef struct {
     const double *power;
     double *out, chi2;
-    sw_normalization scale;
+    sw_power_normalization scale;
 } deliver_args;
 
 SW_KERNEL(deliver)

@@ -51,7 +51,7 @@ SW_PIXELS(one_term)
 SW_PIXELS(many_terms)
 {
     int terms = (int)a->batch.o.terms, n = 2 * terms;
-    double m[SW_TRIANGLE], v[2 * SW_MAX_TERMS + 1], norm = 0, trace = 0;
+    double m[SW_TRIANGLE], v[2 * SW_MAX_HARMONICS + 1], norm = 0, trace = 0;
     for (int h = 0; h < terms; h++) {
         for (int g = 0; g <= h; g++) {
             sw_complex_f64 one = {1, 0},

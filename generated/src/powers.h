@@ -3,7 +3,7 @@
 #include "src/sums.h"
 
 enum {
-    SW_TRIANGLE = (2 * SW_MAX_TERMS + 1) * (SW_MAX_TERMS + 1)
+    SW_TRIANGLE = (2 * SW_MAX_HARMONICS + 1) * (SW_MAX_HARMONICS + 1)
 };
 
 /* The place of an element of a symmetric matrix, kept as its lower triangle. */
@@ -22,8 +22,8 @@ SW_HOT double sw_careful_power(const sw_batch *b, size_t i, double f, int terms)
     int n = 2 * terms;
     double along[SW_TRIANGLE]; /* each is set before the pass that reads it */
     along[0] = 0;
-    double v[2 * SW_MAX_TERMS + 1], mean[2 * SW_MAX_TERMS] = {0},
-                                             dot[2 * SW_MAX_TERMS + 1];
+    double v[2 * SW_MAX_HARMONICS + 1], mean[2 * SW_MAX_HARMONICS] = {0},
+                                                 dot[2 * SW_MAX_HARMONICS + 1];
     double least = 1e-9 + 1e-14 * terms * f * s->span, p = 0;
     for (int k = 0; k < n; k++) {
         for (int m = 0; m <= n; m++)

@@ -19,7 +19,7 @@ static int inner_first(const void *a, const void *b)
 }
 
 static void describe_image(double focal_length, size_t n, line *lines,
-                           sw_hartmann_ray *rays, sw_hartmann_summary *s)
+                           sw_reduced_ray *rays, sw_reduction_summary *s)
 {
     sw_point x = {0, 0}, a = {0, 0};
     double across = 0, along = 0, within = 0;
@@ -162,8 +162,8 @@ sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
                              const sw_point *first_m, double second_height_m,
                              const sw_point *second_m, size_t modes,
                              double *zernike_m, double *error_m,
-                             sw_hartmann_ray *rays,
-                             sw_hartmann_summary *summary)
+                             sw_reduced_ray *rays,
+                             sw_reduction_summary *summary)
 {
     if (!test)
         return SW_EINVAL;
@@ -229,7 +229,7 @@ sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
     double *design = SW_HOST_SCRATCH(&call, double, 2 * n * (modes + 1)),
            *inverse = SW_HOST_SCRATCH(&call, double, 2 * n * modes),
            fit[SW_MAX_ZERNIKE] = {0}, left = 0, scatter = 0;
-    rays = rays ? rays : SW_HOST_SCRATCH(&call, sw_hartmann_ray, holes);
+    rays = rays ? rays : SW_HOST_SCRATCH(&call, sw_reduced_ray, holes);
     if (!sw_ok(&call))
         return sw_end(&call);
     double *shifts = design + 2 * n * modes;
@@ -255,13 +255,13 @@ sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
     for (size_t k = 0; k < 2 * n * modes; k++)
         fit[k / (2 * n)] += inverse[k] * shifts[k % (2 * n)];
     for (size_t k = 0; k < holes; k++)
-        rays[k] = (sw_hartmann_ray){{NAN, NAN}, {NAN, NAN}, {NAN, NAN}, NAN};
+        rays[k] = (sw_reduced_ray){{NAN, NAN}, {NAN, NAN}, {NAN, NAN}, NAN};
     for (size_t k = 0; k < n; k++) {
         const double *x = design + 2 * k * modes, *y = x + modes;
         double unit = 2 / o->radius / (x[1] * y[2] - x[2] * y[1]);
         double dx = shifts[2 * k] - fit[0] * x[0],
                dy = shifts[2 * k + 1] - fit[0] * y[0];
-        rays[lines[k].hole] = (sw_hartmann_ray){
+        rays[lines[k].hole] = (sw_reduced_ray){
             expected[lines[k].hole].on_mirror_m,
             {unit * (dx * y[2] - dy * x[2]), unit * (dy * x[1] - dx * y[1])},
             .share = lines[k].share /= light};
@@ -273,7 +273,7 @@ sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
         left += pow(unit * (dx * y[2] - dy * x[2]), 2) +
                 pow(unit * (dy * x[1] - dx * y[1]), 2);
     }
-    sw_hartmann_summary s = {
+    sw_reduction_summary s = {
         sizeof s, n, .residual_slope_rms = sqrt(left / (double)(2 * n))};
     double variance = scatter / fmax((double)(2 * n - modes) - 2, 0.5);
     for (size_t m = 0; m < modes; m++) {

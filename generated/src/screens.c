@@ -45,7 +45,7 @@ static int widen(uint64_t *start, int n, int shift)
 void sw_draw_window(sw_call *call, sw_screen screen, sw_grid grid,
                     int64_t column, int64_t row, double *work, float *wavefront)
 {
-    const int64_t bias = 2 * SW_SCREEN_REACH;
+    const int64_t bias = 2 * SW_MAX_SCREEN_OFFSET;
     window w[MOST_STAGES] = {{(uint64_t)(column + bias), (uint64_t)(row + bias),
                               (int)grid.nx, (int)grid.ny}};
     int top = 0;
@@ -89,8 +89,8 @@ sw_status sw_screen_draw(sw_context *ctx, sw_screen screen, sw_grid grid,
     sw_call call = sw_begin(ctx);
     size_t n = SW_GRID(&call, grid);
     sw_check_turbulence(&call, screen.turbulence);
-    SW_WITHIN(&call, column, -SW_SCREEN_REACH, SW_SCREEN_REACH);
-    SW_WITHIN(&call, row, -SW_SCREEN_REACH, SW_SCREEN_REACH);
+    SW_WITHIN(&call, column, -SW_MAX_SCREEN_OFFSET, SW_MAX_SCREEN_OFFSET);
+    SW_WITHIN(&call, row, -SW_MAX_SCREEN_OFFSET, SW_MAX_SCREEN_OFFSET);
     wavefront = SW_OUT(&call, wavefront, n);
     double *work = SW_SCRATCH(&call, double, sw_screen_workspace(grid));
     if (work)

@@ -42,13 +42,14 @@ static void choose_method(sw_call *call, sw_round *r, size_t longest,
                        (double)b->count;
     if (20 * r->error > b->o.tolerance)
         nufft = INFINITY;
-    r->method = b->o.method                                 ? b->o.method
-                : b->list || direct <= fmin(product, nufft) ? SW_METHOD_DIRECT
-                : product < nufft                           ? SW_METHOD_PRODUCT
-                                                            : SW_METHOD_NUFFT;
-    if (r->method == SW_METHOD_NUFFT)
+    r->method = b->o.method ? b->o.method
+                : b->list || direct <= fmin(product, nufft)
+                    ? SW_PERIODOGRAM_DIRECT
+                : product < nufft ? SW_PERIODOGRAM_PRODUCT
+                                  : SW_PERIODOGRAM_NUFFT;
+    if (r->method == SW_PERIODOGRAM_NUFFT)
         return;
-    r->in_floats = floats && r->method == SW_METHOD_DIRECT;
+    r->in_floats = floats && r->method == SW_PERIODOGRAM_DIRECT;
     r->error = r->in_floats ? 1e-6 : 4e-15 * (double)b->o.terms;
     r->width = r->modes =
         r->in_floats
@@ -65,7 +66,7 @@ static void size_rounds(sw_call *call, sw_round *r, size_t most)
 {
     size_t budget =
         sw_on_gpu(call) ? (size_t)1 << 25 : (size_t)omp_get_max_threads() << 17;
-    size_t tables = r->method == SW_METHOD_PRODUCT ? SW_SLICE : 0;
+    size_t tables = r->method == SW_PERIODOGRAM_PRODUCT ? SW_SLICE : 0;
     size_t rows = 1 + (size_t)(fmin((double)budget, 0x1p25) /
                                (double)(r->channels * r->width));
     if (tables && rows < 256)
@@ -107,11 +108,11 @@ void sw_search(sw_call *call, const sw_batch *b, sw_round_fn *keep, void *user)
     r.factor = SW_SCRATCH(call, double, r.modes);
     sw_complex_f64 *tables = NULL;
     sw_spreader spreader = {.beta = 0};
-    if (r.method == SW_METHOD_NUFFT)
+    if (r.method == SW_PERIODOGRAM_NUFFT)
         spreader = sw_nufft_begin(call, &r);
     else
         SW_TRY(call, sw_fill_f64(call->ctx, r.modes, 1, r.factor));
-    if (r.method == SW_METHOD_PRODUCT)
+    if (r.method == SW_PERIODOGRAM_PRODUCT)
         tables = SW_SCRATCH(call, sw_complex_f64,
                             channels * SW_SLICE * (r.pieces + r.modes));
     size_t length = r.pieces * r.modes, rounds = 0;
@@ -121,9 +122,9 @@ void sw_search(sw_call *call, const sw_batch *b, sw_round_fn *keep, void *user)
         size_t count = most_frequencies(b->on_host + r.first_series, r.series);
         for (r.first = 0; r.first + (r.first ? 2 : 0) < count && sw_ok(call);
              r.first += length - 2) {
-            if (r.method == SW_METHOD_NUFFT)
+            if (r.method == SW_PERIODOGRAM_NUFFT)
                 sw_sum_by_nufft(call, &r, spreader);
-            else if (r.method == SW_METHOD_PRODUCT)
+            else if (r.method == SW_PERIODOGRAM_PRODUCT)
                 sw_sum_by_products(call, &r, tables);
             else
                 sw_sum_directly(call, &r);

@@ -66,7 +66,7 @@ sw_status sw_sensor_measure(sw_sensor *sensor, size_t count,
     return sw_end(&call);
 }
 
-size_t sw_sensor_slopes(const sw_sensor *sensor)
+size_t sw_sensor_slope_count(const sw_sensor *sensor)
 {
     return sensor ? 2 * sensor->valid : 0;
 }

@@ -5,24 +5,25 @@
 sw_batch sw_batch_begin(sw_call *call, const sw_periodogram_options *options,
                         bool window)
 {
-    sw_periodogram_options o = {.size = sizeof o};
+    sw_periodogram_options o = sw_periodogram_defaults();
     SW_OPTIONS(call, options, o);
     o.terms = o.terms && !window ? o.terms : 1;
     o.tolerance = o.tolerance != 0 ? o.tolerance : 1e-8;
     o.normalization = window ? SW_POWER_STANDARD : o.normalization;
-    SW_WITHIN(call, o.terms, 1, SW_MAX_TERMS);
+    SW_WITHIN(call, o.terms, 1, SW_MAX_HARMONICS);
     SW_WITHIN(call, o.tolerance, 1e-12, 0.01);
     SW_WITHIN(call, o.normalization, 0, SW_POWER_PSD);
-    SW_WITHIN(call, o.method, 0, SW_METHOD_NUFFT);
+    SW_WITHIN(call, o.method, 0, SW_PERIODOGRAM_NUFFT);
     return (sw_batch){o, window, .done_after = 1};
 }
 
 sw_series sw_series_of(sw_call *call, const sw_batch *b, size_t n,
                        sw_frequencies frequencies)
 {
-    sw_check_within(call, "the number of points", (double)n, 0, SW_MAX_POINTS);
+    sw_check_within(call, "the number of points", (double)n, 0,
+                    SW_MAX_CURVE_POINTS);
     SW_WITHIN(call, frequencies.count, 1, SW_MAX_FREQUENCIES);
-    if (frequencies.list && b->o.method > SW_METHOD_DIRECT)
+    if (frequencies.list && b->o.method > SW_PERIODOGRAM_DIRECT)
         sw_fail(call, SW_EINVAL,
                 "only the direct method takes a list of frequencies");
     if (frequencies.list)
@@ -42,7 +43,7 @@ void sw_batch_prepare(sw_call *call, sw_batch *b, sw_curve curve,
         return;
     bool grouped = curve.group && !b->window;
     if (grouped)
-        SW_WITHIN(call, curve.groups, 1, SW_MAX_GROUPS);
+        SW_WITHIN(call, curve.groups, 1, SW_MAX_CURVE_GROUPS);
     b->groups = grouped ? curve.groups : 1;
     b->times = curve.n;
     for (size_t i = 0; i < b->count; i++) {

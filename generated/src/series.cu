@@ -90,7 +90,7 @@ SW_TEAM(reduce_curve, 512)
     middle = sw_team_sum(middle);
     SW_EACH(j, s.n)
     spread += w[j] * (t[j] - earliest - middle) * (t[j] - earliest - middle);
-    s.time_sd = sqrt(sw_team_sum(spread));
+    s.time_deviation = sqrt(sw_team_sum(spread));
     s.chi2 = variance * total;
     if (!s.flaw && !b->window)
         s.flaw = s.n <= 2 * b->o.terms + s.offsets ? SW_TOO_SHORT

@@ -18,7 +18,7 @@ typedef struct {
     size_t n, at, times_at; /* where its values and its times begin */
     double first, step;
     size_t count; /* of frequencies; 0 once a flaw is found */
-    double span, time_sd, chi2;
+    double span, time_deviation, chi2;
     size_t offsets, flaw_at;
     sw_flaw flaw;
     double flawed_value;

@@ -1,8 +1,8 @@
 /* Tangled from noweb/3-telescope/shapes.nw; edit that file. */
 #include "src/shapes.cu"
 
-sw_status sw_mask_disc(sw_context *ctx, sw_grid grid, double diameter_m,
-                       double obscuration, uint8_t *mask)
+sw_status sw_mask_circle(sw_context *ctx, sw_grid grid, double diameter_m,
+                         double obscuration, uint8_t *mask)
 {
     sw_call call = sw_begin(ctx);
     size_t n = SW_GRID(&call, grid);

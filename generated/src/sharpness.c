@@ -53,7 +53,7 @@ sw_status sw_image_sharpness(sw_context *ctx, size_t side, double pixel,
     for (size_t k = 0; k < side * side && sw_ok(&call); k++)
         t[k] = (sw_complex_f32){image[k], 0};
     SW_TRY(&call, sw_fft_create_f32(ctx, side, side, 1, &fft));
-    SW_TRY(&call, sw_fft_run_f32(fft, SW_FORWARD, t));
+    SW_TRY(&call, sw_fft_run_f32(fft, SW_FFT_FORWARD, t));
     sw_fft_destroy(fft);
     if (sw_ok(&call))
         memset(rings, 0, RINGS * side * sizeof *rings);

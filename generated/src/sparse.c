@@ -107,8 +107,8 @@ void sw_sparse_destroy(sw_sparse *matrix)
         sw_free_owned(matrix->ctx, matrix);
 }
 
-sw_status sw_sparse_add(double alpha, const sw_sparse *a, double beta,
-                        const sw_sparse *b, sw_sparse **sum)
+sw_status sw_sparse_create_sum(double alpha, const sw_sparse *a, double beta,
+                               const sw_sparse *b, sw_sparse **sum)
 {
     sw_call call = sw_begin(a ? a->ctx : b ? b->ctx : NULL);
     SW_GIVEN(&call, a);
@@ -211,17 +211,17 @@ sw_status sw_sparse_read_f64(const sw_sparse *matrix, int32_t *starts,
     return read_arrays(matrix, true, starts, indices, values);
 }
 
-size_t sw_sparse_rows(const sw_sparse *matrix)
+size_t sw_sparse_row_count(const sw_sparse *matrix)
 {
     return matrix ? matrix->rows : 0;
 }
 
-size_t sw_sparse_columns(const sw_sparse *matrix)
+size_t sw_sparse_column_count(const sw_sparse *matrix)
 {
     return matrix ? matrix->columns : 0;
 }
 
-size_t sw_sparse_entries(const sw_sparse *matrix)
+size_t sw_sparse_entry_count(const sw_sparse *matrix)
 {
     return matrix ? matrix->entries : 0;
 }

@@ -85,16 +85,16 @@ static sw_status multiply(sw_sparse *m, bool wide, sw_op op, double alpha,
     return sw_end(&call);
 }
 
-sw_status sw_sparse_multiply_f32(sw_sparse *matrix, sw_op op, float alpha,
-                                 size_t nx, const float *x, float beta,
-                                 size_t ny, float *y)
+sw_status sw_sparse_matvec_f32(sw_sparse *matrix, sw_op op, float alpha,
+                               size_t nx, const float *x, float beta, size_t ny,
+                               float *y)
 {
     return multiply(matrix, false, op, alpha, nx, x, beta, ny, y);
 }
 
-sw_status sw_sparse_multiply_f64(sw_sparse *matrix, sw_op op, double alpha,
-                                 size_t nx, const double *x, double beta,
-                                 size_t ny, double *y)
+sw_status sw_sparse_matvec_f64(sw_sparse *matrix, sw_op op, double alpha,
+                               size_t nx, const double *x, double beta,
+                               size_t ny, double *y)
 {
     return multiply(matrix, true, op, alpha, nx, x, beta, ny, y);
 }

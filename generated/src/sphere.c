@@ -30,10 +30,10 @@ static void detect(sw_call *call, size_t count, fill_waves_args a)
 static void detect_spheres(sw_call *call, sw_microscope *scope, size_t count,
                            fill_waves_args a)
 {
-    const struct sw_angles *angles =
-        sw_angles_for(call, scope,
-                      1 + (size_t)sw_check_spheres(call, count, a.m, a.x,
-                                                   SW_MAX_SPHERE_SIZE));
+    const struct sw_angles *angles = sw_angles_for(
+        call, scope,
+        1 + (size_t)sw_check_spheres(call, count, a.m, a.x,
+                                     SW_MAX_MICROSCOPE_SIZE_PARAMETER));
     if (!angles || !sw_ok(call))
         return;
     a.angles = *angles;
@@ -54,14 +54,17 @@ sw_status sw_sphere_intensity(sw_microscope *scope, size_t count,
     return sw_end(&call);
 }
 
-sw_status sw_sphere_intensity_of(sw_microscope *scope, size_t count,
-                                 size_t orders, const sw_complex_f64 *b,
-                                 const double *alpha, double *intensity)
+sw_status sw_sphere_intensity_from_coefficients(sw_microscope *scope,
+                                                size_t count, size_t orders,
+                                                const sw_complex_f64 *b,
+                                                const double *alpha,
+                                                double *intensity)
 {
     if (!scope)
         return SW_EINVAL;
     sw_call call = sw_begin(scope->ctx);
-    SW_WITHIN(&call, orders, 1, sw_sphere_order(SW_MAX_SPHERE_SIZE) + 1);
+    SW_WITHIN(&call, orders, 1,
+              sw_sphere_order(SW_MAX_MICROSCOPE_SIZE_PARAMETER) + 1);
     fill_waves_args a = {.given = SW_IN(&call, b, sw_times(count, orders)),
                          .given_orders = orders,
                          .out = SW_OUT(&call, intensity, count)};

@@ -115,7 +115,7 @@ static sw_oscillator band_of(const double *p, size_t b)
 
 static void banded_index(fit *f, const double *p)
 {
-    sw_oscillator bands[SW_MAX_BANDS];
+    sw_oscillator bands[SW_MAX_OSCILLATORS];
     for (size_t b = 0; b < f->o.band_count; b++)
         bands[b] = band_of(p, b);
     for (size_t j = 0; j < f->points; j++)
@@ -191,7 +191,7 @@ static void fit_free(fit *f, const sw_descent *d, double *p)
 
 static void fit_bands(fit *f, const sw_descent *d, double *p)
 {
-    double trial[OWN + 3 * SW_MAX_BANDS], best = INFINITY;
+    double trial[OWN + 3 * SW_MAX_OSCILLATORS], best = INFINITY;
     const double strengths[] = {0.003, 0.015, 0.06};
     for (size_t k = 0; k <= 6 * f->o.band_count; k++) {
         memcpy(trial, p, f->n * sizeof *p);
@@ -294,7 +294,7 @@ sw_status sw_sphere_fit(sw_microscope *scope, size_t points,
     if (!scope)
         return SW_EINVAL;
     sw_call call = sw_begin(scope->ctx);
-    sw_sphere_fit_options o = {.size = sizeof o};
+    sw_sphere_fit_options o = sw_sphere_fit_defaults();
     SW_OPTIONS(&call, options, o);
     SW_WITHIN(&call, points, 8, SW_MAX_FIT_POINTS);
     SW_GIVEN(&call, wavenumber);
@@ -303,7 +303,8 @@ sw_status sw_sphere_fit(sw_microscope *scope, size_t points,
     SW_GIVEN(&call, model);
     SW_GIVEN(&call, summary);
     sw_check_wavenumbers(&call, points, wavenumber);
-    SW_WITHIN(&call, o.band_count, 0, sw_min_size(SW_MAX_BANDS, points / 4));
+    SW_WITHIN(&call, o.band_count, 0,
+              sw_min_size(SW_MAX_OSCILLATORS, points / 4));
     if (o.band_count)
         SW_GIVEN(&call, o.bands);
     if (!sw_ok(&call))
@@ -316,7 +317,7 @@ sw_status sw_sphere_fit(sw_microscope *scope, size_t points,
         sw_check_within(&call, "a band's centre", o.bands[b], wavenumber[0] / 2,
                         2 * wavenumber[points - 1]);
     double largest =
-        0.999 * SW_MAX_SPHERE_SIZE /
+        0.999 * SW_MAX_MICROSCOPE_SIZE_PARAMETER /
         sw_size_parameter(1, wavenumber[points - 1], scope->medium);
     if (o.clear_window[1] == 0)
         memcpy(o.clear_window, (double[]){1950, 2700}, sizeof o.clear_window);
@@ -387,15 +388,15 @@ sw_status sw_sphere_fit(sw_microscope *scope, size_t points,
                     fmax(found.k_difference, fabs(f.index[j].im - index[j].im));
             bool fresh = true;
             for (const sw_sphere_solution *old = ours.solutions;
-                 old < ours.solutions + ours.count; old++)
+                 old < ours.solutions + ours.solution_count; old++)
                 fresh &= fabs(found.radius_um / old->radius_um - 1) > 0.002 ||
                          fabs(found.k_difference - old->k_difference) > 0.01;
             if (fresh)
-                ours.solutions[ours.count++] = found;
+                ours.solutions[ours.solution_count++] = found;
         }
         for (size_t b = 0; b < o.band_count; b++)
             ours.bands[b] = band_of(ends[0] + 1, b);
-        if (ours.count > 1 &&
+        if (ours.solution_count > 1 &&
             ours.solutions[1].residual < 2 * ours.solutions[0].residual)
             sw_log(&call, SW_LOG_WARNING,
                    "a rival solution, of radius %.4g um, fits nearly as well; "

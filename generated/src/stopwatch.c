@@ -21,11 +21,11 @@ sw_status sw_stopwatch_create(sw_context *ctx, sw_stopwatch **watch)
         SW_CUDA(&call, cudaEventCreate((cudaEvent_t *)&w->start));
         SW_CUDA(&call, cudaEventCreate((cudaEvent_t *)&w->stop));
     }
-    SW_TRY(&call, sw_stopwatch_start(w));
+    SW_TRY(&call, sw_stopwatch_reset(w));
     return SW_END_PLAN(&call, w, watch, sw_stopwatch_destroy);
 }
 
-sw_status sw_stopwatch_start(sw_stopwatch *watch)
+sw_status sw_stopwatch_reset(sw_stopwatch *watch)
 {
     if (!watch)
         return SW_EINVAL;

@@ -10,7 +10,7 @@ void sw_read_system(sw_call *call, const sw_ao_options *options,
     double width = SW_GMT_DIAMETER_M;
     SW_WITHIN(call, o.pupil, SW_PUPIL_GMT, SW_PUPIL_IMAGE);
     SW_WITHIN(call, o.phasing, SW_PHASING_NONE, SW_PHASING_IDEAL);
-    if (o.pupil == SW_PUPIL_DISC) {
+    if (o.pupil == SW_PUPIL_CIRCLE) {
         SW_POSITIVE(call, o.diameter_m);
         SW_WITHIN(call, o.obscuration, 0, 1);
         width = o.diameter_m;
@@ -21,10 +21,11 @@ void sw_read_system(sw_call *call, const sw_ao_options *options,
                 o.pupil_grid.step_m;
     }
     sw_check_within(call, "the pupil's width in metres", width, 1e-4, 1e4);
-    SW_WITHIN(call, o.lenslets, 1, 1024);
+    SW_WITHIN(call, o.lenslets_across, 1, 1024);
     SW_WITHIN(call, o.pixels_per_lenslet, 2, 256);
     sw_check_within(call, "lenslets times pixels_per_lenslet",
-                    (double)(o.lenslets * o.pixels_per_lenslet), 2, 16000);
+                    (double)(o.lenslets_across * o.pixels_per_lenslet), 2,
+                    16000);
     SW_WITHIN(call, o.min_lit_fraction, 0, 1);
     SW_WITHIN(call, o.sensor_wavelength_m, 1e-8, 1e-2);
     SW_WITHIN(call, o.science_wavelength_m, 1e-8, 1e-2);
@@ -62,55 +63,55 @@ void sw_read_system(sw_call *call, const sw_ao_options *options,
 
     SW_WITHIN(call, o.zenith, 0, 1.4);
     o.turbulence.r0_m =
-        sw_fried_parameter(o.turbulence.r0_m, SW_R0_WAVELENGTH_M, o.zenith);
+        sw_r0_at(o.turbulence.r0_m, SW_R0_WAVELENGTH_M, o.zenith);
     for (size_t k = 0; k < o.layer_count && sw_ok(call); k++)
         system->layers[k].height_m /= cos(o.zenith);
     if (o.camera) {
-        sw_camera c = sw_camera_defaults();
+        sw_camera_options c = sw_camera_defaults();
         SW_OPTIONS(call, o.camera, c);
         SW_WITHIN(call, o.band, 0, SW_BAND_K);
         SW_WITHIN(call, o.throughput, 0, 1);
         if (!isnan(o.magnitude))
             c.photons = sw_star_flux(o.band, o.magnitude) * o.throughput *
-                        pow(width / (double)o.lenslets, 2) / o.rate_hz;
+                        pow(width / (double)o.lenslets_across, 2) / o.rate_hz;
         c.wavelength_m = o.sensor_wavelength_m;
         c.seed = o.seed;
         sw_read_camera(call, &c, o.pixels_per_lenslet, &system->camera);
         o.camera = &system->camera;
     }
-    SW_WITHIN(call, o.direction_count, 0, SW_MAX_DIRECTIONS);
+    SW_WITHIN(call, o.off_axis_count, 0, SW_MAX_OFF_AXIS);
     SW_WITHIN(call, o.wavelength_count, 0, SW_MAX_WAVELENGTHS);
-    if (o.direction_count)
-        SW_GIVEN(call, o.directions);
+    if (o.off_axis_count)
+        SW_GIVEN(call, o.off_axis);
     if (o.wavelength_count)
         SW_GIVEN(call, o.wavelengths_m);
     if (o.wavelength_count && !o.image_every)
         sw_fail(call, SW_EINVAL,
                 "more wavelengths need images, but image_every is 0");
-    for (size_t k = 0; k < o.direction_count && sw_ok(call); k++) {
-        system->directions[k] = o.directions[k];
+    for (size_t k = 0; k < o.off_axis_count && sw_ok(call); k++) {
+        system->off_axis[k] = o.off_axis[k];
         sw_check_within(call, "a direction's angle in radians",
-                        hypot(o.directions[k].x, o.directions[k].y), 0, 0.01);
+                        hypot(o.off_axis[k].x, o.off_axis[k].y), 0, 0.01);
     }
     for (size_t k = 0; k < o.wavelength_count && sw_ok(call); k++)
         sw_check_within(call, "a wavelength in metres",
                         system->wavelengths_m[k] = o.wavelengths_m[k], 1e-8,
                         1e-2);
-    o.directions = system->directions;
+    o.off_axis = system->off_axis;
     o.wavelengths_m = system->wavelengths_m;
 
-    size_t side = o.lenslets * o.pixels_per_lenslet;
+    size_t side = o.lenslets_across * o.pixels_per_lenslet;
     system->o = o;
-    system->array = (sw_lenslet_array){o.lenslets, o.pixels_per_lenslet};
+    system->array = (sw_lenslet_array){o.lenslets_across, o.pixels_per_lenslet};
     system->grid = (sw_grid){side, side, width / (double)side};
-    system->pitch_m = width / (double)o.lenslets;
+    system->pitch_m = width / (double)o.lenslets_across;
     system->area_m2 =
         width * width *
-        (o.pupil == SW_PUPIL_GMT
-             ? 0.57
-             : SW_PI / 4 *
-                   (o.pupil == SW_PUPIL_DISC ? 1 - o.obscuration * o.obscuration
-                                             : 1));
+        (o.pupil == SW_PUPIL_GMT ? 0.57
+                                 : SW_PI / 4 *
+                                       (o.pupil == SW_PUPIL_CIRCLE
+                                            ? 1 - o.obscuration * o.obscuration
+                                            : 1));
 }
 
 double sw_calibration_bytes(double slopes, double actuators)
@@ -124,8 +125,8 @@ size_t sw_most_frames(sw_grid grid)
     return frames < 4 ? 4 : sw_min_size(frames, 32);
 }
 
-sw_status sw_ao_memory(sw_context *ctx, const sw_ao_options *options,
-                       size_t *bytes)
+sw_status sw_ao_estimate_bytes(sw_context *ctx, const sw_ao_options *options,
+                               size_t *bytes)
 {
     sw_call call = sw_begin(ctx);
     sw_system s;
@@ -133,25 +134,26 @@ sw_status sw_ao_memory(sw_context *ctx, const sw_ao_options *options,
     sw_read_system(&call, options, &s);
     if (!sw_ok(&call))
         return sw_end(&call);
-    double n = (double)s.o.lenslets, pixels = pow((double)s.grid.nx + 16, 2);
+    double n = (double)s.o.lenslets_across,
+           pixels = pow((double)s.grid.nx + 16, 2);
     double valid = (s.o.pupil == SW_PUPIL_GMT ? 0.58 : SW_PI / 4) * n * n;
     double each =
         60 + 4 * (double)sw_most_frames(s.grid); /* pupils and frames */
     each += 64 + 16 * (double)s.o.layer_count;   /* tiles */
     each += s.o.image_every ? 100 * (2 + (double)s.o.wavelength_count)
                             : 0; /* imagers */
-    each += s.o.direction_count ? 4 * (double)sw_most_frames(s.grid) +
-                                      (double)s.o.direction_count *
-                                          (64 + 16 * (double)s.o.layer_count)
-                                : 0;
-    each += s.o.camera ? 40 + 4 * pow((double)s.camera.pixels /
+    each += s.o.off_axis_count ? 4 * (double)sw_most_frames(s.grid) +
+                                     (double)s.o.off_axis_count *
+                                         (64 + 16 * (double)s.o.layer_count)
+                               : 0;
+    each += s.o.camera ? 40 + 4 * pow((double)s.camera.detector_pixels /
                                           (double)s.o.pixels_per_lenslet,
                                       2)
                        : 0;
     double total =
         each * pixels + sw_calibration_bytes(2 * valid, valid + 5 * n);
     for (size_t k = 0; k < s.o.layer_count; k++)
-        if (s.layers[k].screen)
+        if (s.layers[k].screen_m)
             total += 4 * (double)(s.layers[k].screen_grid.nx *
                                   s.layers[k].screen_grid.ny);
     *bytes = (size_t)total;

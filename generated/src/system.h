@@ -13,8 +13,8 @@ typedef struct {
     sw_grid grid;
     double pitch_m,
         area_m2; /* the area is a guess, for a pupil that is an image */
-    sw_camera camera;
-    sw_point directions[SW_MAX_DIRECTIONS];
+    sw_camera_options camera;
+    sw_point off_axis[SW_MAX_OFF_AXIS];
     double wavelengths_m[SW_MAX_WAVELENGTHS];
 } sw_system;
 

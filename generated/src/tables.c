@@ -171,7 +171,7 @@ static void open_any(sw_call *call, sw_table *t, bool piped)
     t->rows = t->fits ? t->rows : (LONGLONG)t->held.count;
 }
 
-sw_status sw_table_open(sw_context *ctx, const char *path, sw_table **table)
+sw_status sw_table_create(sw_context *ctx, const char *path, sw_table **table)
 {
     sw_call call = sw_begin(ctx);
     SW_GIVEN(&call, path);
@@ -188,10 +188,10 @@ sw_status sw_table_open(sw_context *ctx, const char *path, sw_table **table)
     t->text = sw_text_open(&call, piped ? NULL : path, t->path);
     if (sw_ok(&call))
         open_any(&call, t, piped);
-    return SW_END_PLAN(&call, t, table, sw_table_close);
+    return SW_END_PLAN(&call, t, table, sw_table_destroy);
 }
 
-void sw_table_close(sw_table *table)
+void sw_table_destroy(sw_table *table)
 {
     if (!table)
         return;
@@ -206,7 +206,7 @@ void sw_table_close(sw_table *table)
     sw_free_owned(table->ctx, table);
 }
 
-size_t sw_table_columns(const sw_table *table)
+size_t sw_table_column_count(const sw_table *table)
 {
     return table ? table->text->columns : 0;
 }
@@ -234,7 +234,7 @@ sw_status sw_table_find(sw_table *table, const char *name, size_t *column)
     SW_GIVEN(&call, column);
     if (!table || !sw_ok(&call))
         return sw_end(&call);
-    size_t columns = sw_table_columns(table), found = columns, twin = 0;
+    size_t columns = sw_table_column_count(table), found = columns, twin = 0;
     int best = 0;
     for (size_t k = 0; k < columns; k++) {
         int like = likeness(sw_table_name(table, k), name);
@@ -283,7 +283,7 @@ size_t sw_table_line(const sw_table *table)
 
 const char *sw_table_text(sw_table *table, size_t column)
 {
-    if (column >= sw_table_columns(table))
+    if (column >= sw_table_column_count(table))
         return "";
     if (held_row(table))
         return print_cell(table, 17, held_row(table)[column]);

@@ -41,12 +41,12 @@ void bench_hartmann(void)
     must(sw_hartmann_create(ctx, &o, &test));
     sw_grid g = {1024, 1024, 31e-6};
     uint64_t *counts = device_array(g.nx * g.ny * sizeof *counts);
-    sw_exposure_totals totals = {.size = sizeof totals};
+    sw_exposure_summary totals = {.size = sizeof totals};
     for (int k = 0; k < (on_gpu ? 4 : 1); k++) {
         double seconds, wanted = 1e8 * pow(10, k);
         TIME(seconds, 1,
-             sw_hartmann_expose(test, (sw_sequence){.seed = 1}, wanted / 0.0575,
-                                23.9, g, counts, &totals));
+             sw_hartmann_expose(test, (sw_sequence){.seed = 1}, 23.9, g,
+                                wanted / 0.0575, counts, &totals));
         char what[64];
         snprintf(what, sizeof what, "%.0e photons detected",
                  (double)totals.detected);

@@ -4,8 +4,8 @@
 static sw_ao_options eight_metres(size_t lenslets)
 {
     sw_ao_options o = sw_ao_defaults();
-    o.pupil = SW_PUPIL_DISC;
-    o.lenslets = lenslets;
+    o.pupil = SW_PUPIL_CIRCLE;
+    o.lenslets_across = lenslets;
     o.image_every = 0;
     return o;
 }
@@ -45,23 +45,23 @@ void bench_ao(void)
 
 void bench_diffractive(void)
 {
-    sw_camera camera = sw_camera_defaults();
+    sw_camera_options camera = sw_camera_defaults();
     sw_ao_options o = eight_metres(40);
     o.camera = &camera;
     time_loop("40 x 40", o, 0);
     o.magnitude = 8;
-    camera.read_noise = 1;
+    camera.read_noise_e = 1;
     time_loop("40 x 40, with noise", o, 0);
     o.magnitude = NAN;
-    camera.read_noise = 0;
-    o.lenslets = 80;
+    camera.read_noise_e = 0;
+    o.lenslets_across = 80;
     if (on_gpu)
         time_loop("80 x 80", o, 0);
 }
 
 void bench_diffractive_calibration(void)
 {
-    sw_camera camera = sw_camera_defaults();
+    sw_camera_options camera = sw_camera_defaults();
     sw_ao_options o = eight_metres(40);
     o.camera = &camera;
     sw_ao *ao;
@@ -104,7 +104,7 @@ void bench_stages(void)
     sw_sensor *sensor;
     sw_mirror *mirror;
     sw_meter *meter;
-    must(sw_mask_disc(ctx, grid, 8, 0, mask));
+    must(sw_mask_circle(ctx, grid, 8, 0, mask));
     must(sw_mask_to_array(ctx, n, mask, pupil));
     must(sw_fried_geometry(ctx, array, pupil, 0.5, lenslets, actuators));
     must(sw_atmosphere_create(ctx, grid, (sw_turbulence){0.15, 25}, 1, 1,
@@ -122,12 +122,12 @@ void bench_stages(void)
     show("its rms", t / frames, 0, NAN);
     TIME(t, 50, sw_meter_measure(meter, 1.65e-6, batch, w, sums));
     show("Strehl ratio and residual", t / frames, 0, NAN);
-    TIME(t, 50, sw_mirror_add(mirror, 1e-7f, 2, commands, w));
+    TIME(t, 50, sw_mirror_add(mirror, 2, 1e-7f, commands, w));
     show("mirror", t / 2, 0, NAN);
     TIME(t, 50, sw_sensor_measure(sensor, 2, w, slopes));
     show("sensor", t / 2, 0, NAN);
     for (int noisy = 0; noisy < 2; noisy++) {
-        sw_camera camera = sw_camera_defaults();
+        sw_camera_options camera = sw_camera_defaults();
         camera.photons = noisy ? 140 : INFINITY;
         sw_sensor *diffractive;
         must(sw_sensor_create_diffractive(ctx, array, 0.2, pupil, lenslets,
@@ -140,7 +140,7 @@ void bench_stages(void)
     sw_fft *fft;
     sw_complex_f32 *padded = device_array(sizeof *padded * 400 * 2528);
     must(sw_fft_create_f32(ctx, 20, 20, 2528, &fft));
-    TIME(t, 10, sw_fft_run_f32(fft, SW_FORWARD, padded));
+    TIME(t, 10, sw_fft_run_f32(fft, SW_FFT_FORWARD, padded));
     show("for comparison, its padded FFTs alone", t / 2, 0, NAN);
     sw_fft_destroy(fft);
     TIME(t, 50,

@@ -62,7 +62,7 @@ double median(size_t n, double *values)
 
 void start_clock(void)
 {
-    must(sw_stopwatch_start(watch));
+    must(sw_stopwatch_reset(watch));
 }
 
 double read_clock(void)

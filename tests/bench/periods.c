@@ -58,7 +58,7 @@ void bench_periodogram(void)
     show("3554 points x 1e6, three terms", seconds, 0, NAN);
     size_t count = on_gpu ? 4000000 : 20000;
     for (int floats = 0; floats < (on_gpu ? 2 : 1); floats++) {
-        o = (sw_periodogram_options){sizeof o, .method = SW_METHOD_DIRECT,
+        o = (sw_periodogram_options){sizeof o, .method = SW_PERIODOGRAM_DIRECT,
                                      .tolerance = floats ? 1e-5 : 1e-10};
         TIME(seconds, 1,
              sw_periodogram(ctx, on_device, grid_of(count), &o, power));
@@ -92,14 +92,15 @@ void bench_survey(void)
 {
     make_points(2000000);
     sw_peak *peaks = device_array(10000 * sizeof *peaks), first;
-    double seconds = time_batch(1000, 200, 100000, SW_METHOD_AUTO, peaks);
+    double seconds = time_batch(1000, 200, 100000, SW_PERIODOGRAM_AUTO, peaks);
     must(sw_copy(ctx, sizeof first, peaks, &first));
     on_host.n = 200;
     show("1000 curves of 200 x 1e5", seconds, 0,
          fabs(first.power - plain_power(on_host, first.frequency, 1, false)));
     if (on_gpu)
         show("10000 curves of 200 x 1e5",
-             time_batch(10000, 200, 100000, SW_METHOD_AUTO, peaks), 0, NAN);
+             time_batch(10000, 200, 100000, SW_PERIODOGRAM_AUTO, peaks), 0,
+             NAN);
 }
 
 void bench_bootstrap(void)
@@ -127,7 +128,7 @@ void bench_methods(void)
            "auto", "direct", "product", "nufft");
     for (size_t n = 5; n <= 1280; n *= 4) {
         printf("%-8zu", n);
-        for (int method = 0; method <= SW_METHOD_NUFFT; method++)
+        for (int method = 0; method <= SW_PERIODOGRAM_NUFFT; method++)
             printf(" %10.3g",
                    1e9 *
                        time_batch(curves, n, count,

@@ -21,7 +21,7 @@ void bench_indices(void)
     const size_t n = (size_t)1 << 20;
     uint8_t *mask = device_array(n);
     size_t *indices = device_array(8 * n), count = 0, next = 0, wrong = 0;
-    must(sw_mask_disc(ctx, (sw_grid){1024, 1024, 1}, 1024, 0, mask));
+    must(sw_mask_circle(ctx, (sw_grid){1024, 1024, 1}, 1024, 0, mask));
     double t;
     TIME(t, 20, sw_mask_indices(ctx, n, mask, indices, &count));
     mask = host_copy(mask, n);
@@ -83,10 +83,10 @@ void bench_streams(void)
     STREAM("mask to array", 5, sw_mask_to_array(ctx, n, mask, z));
     STREAM("mask multiply", 6, sw_mask_multiply(ctx, n, y, other));
     STREAM("mask apply", 9, sw_mask_apply(ctx, n, mask, z));
-    STREAM("mask union", 3, sw_mask_add(ctx, grid, mask, 0, 0, grid, other));
+    STREAM("mask union", 3, sw_mask_unite(ctx, grid, mask, 0, 0, grid, other));
     STREAM("mask union at an offset", 3,
-           sw_mask_add(ctx, (sw_grid){side - 3, side - 3, 1}, mask, 1, 2, grid,
-                       other));
+           sw_mask_unite(ctx, (sw_grid){side - 3, side - 3, 1}, mask, 1, 2,
+                         grid, other));
     STREAM("mask count", 1, sw_mask_count(ctx, n, mask, &count));
     STREAM("add pistons", 9, sw_pistons_add(ctx, grid, mask, 7, 1, x, z));
     STREAM("map gradient", 12, sw_map_gradient(ctx, grid, x, y, z));
@@ -97,7 +97,7 @@ void bench_streams(void)
                           x, z));
     puts("and, bound by arithmetic:");
     STREAM("normal f32", 4, sw_random_normal_f32(ctx, s, n, 1, z));
-    STREAM("disc", 1, sw_mask_disc(ctx, grid, (double)side, 0.2, mask));
+    STREAM("disc", 1, sw_mask_circle(ctx, grid, (double)side, 0.2, mask));
 }
 
 static sw_status build_operator(bool gradient, size_t side)
@@ -105,10 +105,10 @@ static sw_status build_operator(bool gradient, size_t side)
     sw_sparse *s = NULL;
     sw_grid from = {side, side, 1}, to = {side, side, 0.9};
     sw_status status =
-        gradient
-            ? sw_sparse_edge_slopes(ctx, (sw_lenslet_array){side / 4, 4}, 1, 1,
-                                    NULL, &s)
-            : sw_sparse_bilinear(ctx, from, to, (sw_point){0.3, 0.1}, NULL, &s);
+        gradient ? sw_sparse_create_edge_slopes(
+                       ctx, (sw_lenslet_array){side / 4, 4}, 1, 1, NULL, &s)
+                 : sw_sparse_create_bilinear(ctx, from, to,
+                                             (sw_point){0.3, 0.1}, NULL, &s);
     sw_sparse_destroy(s);
     return status;
 }
@@ -127,23 +127,23 @@ void bench_sparse(void)
     const size_t n = (size_t)1 << 24;
     float *x = random_array(n), *y = random_array(n);
     sw_sparse *s;
-    must(sw_sparse_bilinear(ctx, (sw_grid){4096, 4096, 1},
-                            (sw_grid){4096, 4096, 0.9}, (sw_point){0.3, 0.1},
-                            NULL, &s));
+    must(sw_sparse_create_bilinear(ctx, (sw_grid){4096, 4096, 1},
+                                   (sw_grid){4096, 4096, 0.9},
+                                   (sw_point){0.3, 0.1}, NULL, &s));
     STREAM("interpolate 4096^2", 44,
-           sw_sparse_multiply_f32(s, 'n', 1, n, x, 0, n, y));
-    STREAM("its transpose", 44,
-           sw_sparse_multiply_f32(s, 't', 1, n, x, 0, n, y));
+           sw_sparse_matvec_f32(s, 'n', 1, n, x, 0, n, y));
+    STREAM("its transpose", 44, sw_sparse_matvec_f32(s, 't', 1, n, x, 0, n, y));
     sw_sparse_destroy(s);
     for (size_t pixels = 3; pixels <= 15; pixels += 4) {
-        must(sw_sparse_edge_slopes(
+        must(sw_sparse_create_edge_slopes(
             ctx, (sw_lenslet_array){4095 / pixels, pixels}, 1, 1, NULL, &s));
-        size_t rows = sw_sparse_rows(s), points = sw_sparse_columns(s);
-        TIME(t, 3, sw_sparse_multiply_f32(s, 'n', 1, points, x, 0, rows, y));
+        size_t rows = sw_sparse_row_count(s),
+               points = sw_sparse_column_count(s);
+        TIME(t, 3, sw_sparse_matvec_f32(s, 'n', 1, points, x, 0, rows, y));
         snprintf(what, sizeof what, "gradient, %zu entries a row",
                  2 * pixels + 2);
-        show(what, t, (double)(8 * (sw_sparse_entries(s) + rows) + 4 * points),
-             NAN);
+        show(what, t,
+             (double)(8 * (sw_sparse_entry_count(s) + rows) + 4 * points), NAN);
         sw_sparse_destroy(s);
     }
 }

@@ -26,7 +26,7 @@ static void read_table(trial *t, const char *path, const char *name)
     size_t column = 0;
     bool more = false;
     double sum = 0;
-    DO(sw_table_open(t->ctx, path, &table));
+    DO(sw_table_create(t->ctx, path, &table));
     USE(sw_table_find(table, name, &column));
     USE(sw_table_next(table, &more));
     while (more && !t->status) {
@@ -38,8 +38,8 @@ static void read_table(trial *t, const char *path, const char *name)
         USE(sw_table_next(table, &more));
     }
     RESULT(sum);
-    RESULT(sw_table_columns(table) + strlen(sw_table_name(table, column)));
-    sw_table_close(table);
+    RESULT(sw_table_column_count(table) + strlen(sw_table_name(table, column)));
+    sw_table_destroy(table);
     remove(path);
 }
 
@@ -96,8 +96,8 @@ SCENARIO(fits_images)
     for (char i = 0; i < 16; i++)
         *data++ = i;
     const char *path = file(t, "image.fits", 5760, bytes);
-    sw_image pupil = {.values = NULL}, screen = pupil;
-    sw_array plane = {.values = NULL}, cube = plane, figure = plane;
+    sw_image_f32 pupil = {.values = NULL}, screen = pupil;
+    sw_image_f64 plane = {.values = NULL}, cube = plane, figure = plane;
     DO(sw_fits_read_pupil(t->ctx, path, 1, &pupil));
     DO(sw_fits_read_screen(t->ctx, path, 1, 0, &screen));
     DO(sw_fits_read_plane(t->ctx, path, &plane));
@@ -108,12 +108,12 @@ SCENARIO(fits_images)
     RESULTS(plane.values, 16);
     RESULTS(cube.values, 16);
     RESULTS(figure.values, 16);
-    RESULT(sw_array_number(&cube, "NAXIS1"));
-    sw_image_free(&pupil);
-    sw_image_free(&screen);
-    sw_array_free(&plane);
-    sw_array_free(&cube);
-    sw_array_free(&figure);
+    RESULT(sw_image_card_number(&cube, "NAXIS1"));
+    sw_image_free_f32(&pupil);
+    sw_image_free_f32(&screen);
+    sw_image_free_f64(&plane);
+    sw_image_free_f64(&cube);
+    sw_image_free_f64(&figure);
     remove(path);
 }
 
@@ -124,14 +124,14 @@ SCENARIO(hartmann_files)
         "{\"maskz\": 20, \"radius\": 0.1, \"holes\": [{\"center\": [1, 2]}]}");
     const char *text =
         text_file(t, "map.txt", "1 2 3 4\n2 3 4 5\n3 4 5 6\n4 5 6 7\n");
-    sw_hole_list mask = {0};
-    sw_array map = {.values = NULL};
+    sw_holes mask = {0};
+    sw_image_f64 map = {.values = NULL};
     DO(sw_holes_read(t->ctx, json, &mask));
     DO(sw_figure_read(t->ctx, text, 6, &map));
     RESULT(mask.holes[0].centre_m.y);
     RESULTS(map.values, 16);
     sw_holes_free(&mask);
-    sw_array_free(&map);
+    sw_image_free_f64(&map);
     remove(json);
     remove(text);
 }
@@ -142,9 +142,9 @@ SCENARIO(paged_files)
     const size_t counts[] = {4, 0, 8};
     float *x = some_f32(t, 12);
     sw_pages pages = {0};
-    DO(sw_paged_write_even(t->ctx, path, SW_PAGED_F32, 3, 4, x));
-    DO(sw_paged_write(t->ctx, path, SW_PAGED_F32, 3, counts, x));
-    DO(sw_paged_read(t->ctx, path, SW_PAGED_F32, &pages));
+    DO(sw_pages_write_even(t->ctx, path, SW_PAGE_F32, 3, 4, x));
+    DO(sw_pages_write(t->ctx, path, SW_PAGE_F32, 3, counts, x));
+    DO(sw_pages_read(t->ctx, path, SW_PAGE_F32, &pages));
     RESULTS((float *)pages.data, 12);
     sw_pages_free(&pages);
     remove(path);

@@ -44,7 +44,7 @@ SCENARIO(rays)
     USE(sw_hartmann_draw(test, (sw_sequence){1, 0, 0}, (sw_point){-2, -2},
                          (sw_point){2, 2}, 200, starts));
     USE(sw_hartmann_trace(test, 23.9, 200, starts, traced));
-    DO(sw_hartmann_bin(t->ctx, 200, traced, (sw_grid){8, 8, 0.004}, counts));
+    DO(sw_rays_bin(t->ctx, (sw_grid){8, 8, 0.004}, 200, traced, counts));
     RESULTS(counts, 64);
     RESULT(sw_hartmann_hole_count(test));
     sw_hartmann_destroy(test);
@@ -54,7 +54,7 @@ SCENARIO(exposure)
 {
     sw_hartmann *test = small_test(t);
     uint64_t *counts = NEW(uint64_t, SIDE * SIDE);
-    USE(sw_hartmann_expose(test, (sw_sequence){1, 0, 0}, 3e4, 23.9, detector,
+    USE(sw_hartmann_expose(test, (sw_sequence){1, 0, 0}, 23.9, detector, 3e4,
                            counts, NULL));
     RESULTS(counts, SIDE * SIDE);
     sw_hartmann_destroy(test);
@@ -72,7 +72,8 @@ SCENARIO(finder)
             double x = p.x - spots[k].centre_m.x, y = p.y - spots[k].centre_m.y;
             image[i] += x * x + y * y < 1.5e-6 ? 100 : 0;
         }
-    USE(sw_hartmann_find(test, 23.9, detector, 0, image, (void *)centres));
+    USE(sw_hartmann_find_spots(test, 23.9, detector, 0, image,
+                               (void *)centres));
     RESULTS(centres, 2 * HOLES);
     sw_hartmann_destroy(test);
 }
@@ -83,9 +84,9 @@ SCENARIO(reduction)
     const double heights[] = {23.9, 24.15};
     sw_spot *spots = NEW(sw_spot, HOLES);
     sw_point *centres = NEW(sw_point, 2 * HOLES);
-    sw_hartmann_ray *traced = NEW(sw_hartmann_ray, HOLES);
+    sw_reduced_ray *traced = NEW(sw_reduced_ray, HOLES);
     double *zernike = NEW(double, 8), *errors = NEW(double, 8);
-    sw_hartmann_summary summary = {.size = sizeof summary};
+    sw_reduction_summary summary = {.size = sizeof summary};
     for (size_t k = 0; k < 2; k++) {
         USE(sw_hartmann_spots(test, heights[k], spots));
         for (size_t i = 0; i < HOLES; i++)

@@ -13,7 +13,7 @@ SCENARIO(memory_and_time)
         DO(sw_gpu_describe(c, 0, &info));
     DO(sw_memory_check(c, 1000));
     DO(sw_stopwatch_create(c, &watch));
-    USE(sw_stopwatch_start(watch));
+    USE(sw_stopwatch_reset(watch));
     DO(sw_alloc(c, 320, &array));
     DO(sw_copy(c, 320, x, array));
     DO(sw_copy(c, 320, array, y));
@@ -67,7 +67,7 @@ SCENARIO(functions_and_maps)
     const sw_point corners[] = {{0, 0}, {1, 0}, {0, 1}};
     DO(sw_chebyshev_array(c, 5, x, 0, 1, 64, x, y));
     RESULTS(y, 64);
-    DO(sw_bessel_k_array(c, 1.5, SW_BESSEL_PLAIN, 64, x, y, y + 64, y + 128));
+    DO(sw_bessel_k_array(c, SW_BESSEL_PLAIN, 1.5, 64, x, y, y + 64, y + 128));
     RESULTS(y, 192);
     DO(sw_windings(c, 3, corners, 32, (void *)x, windings));
     RESULTS(windings, 32);
@@ -104,8 +104,8 @@ SCENARIO(transforms)
     double *x = some_f64(t, 10240);
     DO(sw_fft_create_f32(t->ctx, 15, 1, 2, &narrow));
     DO(sw_fft_create_f64(t->ctx, 80, 64, 1, &wide));
-    USE(sw_fft_run_f32(narrow, SW_FORWARD, (void *)f));
-    USE(sw_fft_run_f64(wide, SW_BACKWARD, (void *)x));
+    USE(sw_fft_run_f32(narrow, SW_FFT_FORWARD, (void *)f));
+    USE(sw_fft_run_f64(wide, SW_FFT_BACKWARD, (void *)x));
     RESULTS(f, 60);
     RESULTS(x, 10240);
     sw_fft_destroy(narrow);
@@ -146,12 +146,12 @@ SCENARIO(transforms)
         sw_sparse *a = NULL, *sum = NULL;                                      \
         DO(sw_sparse_create_##suffix(t->ctx, 3, 4, 5, starts, indices, values, \
                                      &a));                                     \
-        USE(sw_sparse_add(1, a, 2, a, &sum));                                  \
-        USE(sw_sparse_multiply_##suffix(sum, 'n', 1, 4, x, 0, 3, y));          \
-        USE(sw_sparse_multiply_##suffix(sum, 't', 1, 3, x, 1, 4, y));          \
+        USE(sw_sparse_create_sum(1, a, 2, a, &sum));                           \
+        USE(sw_sparse_matvec_##suffix(sum, 'n', 1, 4, x, 0, 3, y));          \
+        USE(sw_sparse_matvec_##suffix(sum, 't', 1, 3, x, 1, 4, y));          \
         USE(sw_sparse_read_##suffix(sum, starts, indices, values));            \
         RESULTS(y, 4);                                                         \
-        RESULTS(values, sw_sparse_entries(sum));                               \
+        RESULTS(values, sw_sparse_entry_count(sum));                           \
         sw_sparse_destroy(sum);                                                \
         sw_sparse_destroy(a);                                                  \
     }
@@ -165,12 +165,12 @@ SCENARIO(sparse_operators)
     float *x = some_f32(t, 81), *y = NEW(float, 49), *z = NEW(float, 18);
     uint8_t *lit = NEW(uint8_t, 49);
     DO(sw_mask_fill(t->ctx, 49, true, lit));
-    DO(sw_sparse_bilinear(t->ctx, (sw_grid){9, 9, 1}, (sw_grid){7, 7, 1},
-                          (sw_point){0.3, 0.6}, lit, &shift));
-    DO(sw_sparse_edge_slopes(t->ctx, array, 1, 1, lit, &slopes));
-    USE(sw_sparse_multiply_f32(shift, 'n', 1, sw_sparse_columns(shift), x, 0,
-                               sw_sparse_rows(shift), y));
-    USE(sw_sparse_multiply_f32(slopes, 'n', 1, 49, y, 0, 18, z));
+    DO(sw_sparse_create_bilinear(t->ctx, (sw_grid){9, 9, 1}, (sw_grid){7, 7, 1},
+                                 (sw_point){0.3, 0.6}, lit, &shift));
+    DO(sw_sparse_create_edge_slopes(t->ctx, array, 1, 1, lit, &slopes));
+    USE(sw_sparse_matvec_f32(shift, 'n', 1, sw_sparse_column_count(shift), x, 0,
+                             sw_sparse_row_count(shift), y));
+    USE(sw_sparse_matvec_f32(slopes, 'n', 1, 49, y, 0, 18, z));
     RESULTS(z, 18);
     DO(sw_edge_slopes(t->ctx, array, 1, 1, lit, y, z));
     RESULTS(z, 18);

@@ -37,7 +37,7 @@ SCENARIO(atmosphere)
 {
     sw_layer layers[] = {sw_layer_defaults(), sw_layer_defaults()};
     layers[0].height_m = 5000;
-    layers[1].screen = wavefronts(t, 1);
+    layers[1].screen_m = wavefronts(t, 1);
     layers[1].screen_grid = grid;
     layers[1].periodic = true;
     sw_atmosphere *sky = NULL;
@@ -66,14 +66,14 @@ SCENARIO(masks)
     DO(sw_pistons_add(c, grid, mask, 7, -1, pistons, w));
     DO(sw_mask_apply(c, PIXELS, mask, w));
     RESULTS(w, PIXELS);
-    DO(sw_mask_disc(c, grid, 0.5, 0.3, part));
+    DO(sw_mask_circle(c, grid, 0.5, 0.3, part));
     DO(sw_mask_to_array(c, PIXELS, part, open));
     DO(sw_mask_multiply(c, PIXELS, open, mask));
     DO(sw_mask_polygon(c, grid, 3, corners, part));
-    DO(sw_mask_add(c, grid, part, 0, 0, grid, mask));
+    DO(sw_mask_unite(c, grid, part, 0, 0, grid, mask));
     DO(sw_mask_square(c, grid, 0.2, corners[0], 1, corners[0], part));
     DO(sw_mask_area(c, grid, part, &area));
-    DO(sw_mask_add_array(c, grid, w, 0, 0, grid, mask));
+    DO(sw_mask_unite_array(c, grid, w, 0, 0, grid, mask));
     DO(sw_mask_indices(c, PIXELS, mask, indices, &count));
     RESULTS(indices, count);
     DO(sw_mask_from_array(c, PIXELS, open, part));
@@ -81,7 +81,7 @@ SCENARIO(masks)
     RESULT(area * (double)count);
     DO(sw_fried_geometry(c, array, open, 0.5, mask, part));
     RESULTS(part, 16);
-    DO(sw_fried_geometry_disc(c, array, 0.4, 0.5, mask, part));
+    DO(sw_fried_geometry_circle(c, array, 0.4, 0.5, mask, part));
     RESULTS(mask, 9);
 }
 
@@ -95,11 +95,11 @@ SCENARIO(sensor_and_mirror)
     DO(sw_mask_fill(t->ctx, 16, true, all));
     DO(sw_sensor_create(t->ctx, array, 0.2, pupil, all, &sensor));
     DO(sw_mirror_create(t->ctx, array, all, 0.3, &mirror));
-    USE(sw_mirror_add(mirror, 1e-7f, 2, pupil, w));
+    USE(sw_mirror_add(mirror, 2, 1e-7f, pupil, w));
     USE(sw_sensor_measure(sensor, 2, w, out));
-    RESULTS(out, 2 * sw_sensor_slopes(sensor));
+    RESULTS(out, 2 * sw_sensor_slope_count(sensor));
     USE(sw_poke_matrix(sensor, mirror, out));
-    RESULTS(out, 18 * sw_mirror_actuators(mirror));
+    RESULTS(out, 18 * sw_mirror_actuator_count(mirror));
     USE(sw_mirror_modes(mirror, 0.2, 20, 15, out));
     for (size_t i = 0; i < 240; i++) /* modes of equal variance may mix */
         out[240 + i % 16] = (i < 16 ? 0 : out[240 + i % 16]) + out[i] * out[i];
@@ -113,20 +113,20 @@ SCENARIO(camera)
     uint8_t *all = NEW(uint8_t, 9);
     float *pupil = some_f32(t, PIXELS), *w = wavefronts(t, 2),
           *out = NEW(float, PIXELS);
-    sw_camera options = sw_camera_defaults();
-    options.pixels = 4;
+    sw_camera_options options = sw_camera_defaults();
+    options.detector_pixels = 4;
     options.photons = 500;
-    sw_camera_summary summary = {.size = sizeof summary};
+    sw_sensor_summary summary = {.size = sizeof summary};
     sw_sensor *sensor = NULL;
     DO(sw_mask_fill(t->ctx, 9, true, all));
     DO(sw_sensor_create_diffractive(t->ctx, array, 0.2, pupil, all, &options,
                                     &sensor));
-    USE(sw_camera_reset(sensor));
+    USE(sw_sensor_reset(sensor));
     USE(sw_sensor_measure(sensor, 2, w, out));
     RESULTS(out, 36);
-    USE(sw_camera_read(sensor, out));
+    USE(sw_sensor_read_detector(sensor, out));
     RESULTS(out, PIXELS);
-    USE(sw_camera_summarize(sensor, &summary));
+    USE(sw_sensor_summarize(sensor, &summary));
     RESULT(summary.spots);
     sw_sensor_destroy(sensor);
 }
@@ -141,8 +141,9 @@ SCENARIO(meter_and_imager)
     sw_imager *imager = NULL;
     DO(sw_meter_create(t->ctx, grid, pupil, NULL, &meter));
     USE(sw_meter_measure(meter, 1e-6, 2, w, segments));
-    RESULT(sw_quality_of(sw_meter_segments(meter), segments + 1, NULL, 1e-6)
-               .strehl);
+    RESULT(
+        sw_quality_of(sw_meter_segment_count(meter), segments + 1, NULL, 1e-6)
+            .strehl);
     DO(sw_imager_create(t->ctx, grid, pupil, 1e-6, &imager));
     USE(sw_imager_reset(imager));
     USE(sw_imager_add(imager, w));
@@ -150,7 +151,7 @@ SCENARIO(meter_and_imager)
     USE(sw_imager_read(imager, image));
     RESULTS(image, sw_imager_side(imager) * sw_imager_side(imager));
     DO(sw_image_sharpness(t->ctx, sw_imager_side(imager),
-                          sw_imager_pixel(imager), image, &sharpness));
+                          sw_imager_pixel_angle(imager), image, &sharpness));
     RESULT(sharpness.fwhm);
     sw_imager_destroy(imager);
     sw_meter_destroy(meter);
@@ -161,13 +162,13 @@ static sw_ao_options small_system(trial *t)
 {
     sw_layer *layer = NEW(sw_layer, 1);
     *layer = sw_layer_defaults();
-    layer->screen = wavefronts(t, 1);
+    layer->screen_m = wavefronts(t, 1);
     layer->screen_grid = (sw_grid){12, 12, 2};
     layer->periodic = true;
     sw_ao_options o = sw_ao_defaults();
     o.layers = layer;
     o.layer_count = 1;
-    o.lenslets = array.across;
+    o.lenslets_across = array.across;
     o.pixels_per_lenslet = array.pixels;
     o.min_lit_fraction = 0.2;
     o.settle_frames = 2;
@@ -186,9 +187,9 @@ static sw_status run_to(const trial *t, sw_ao *ao, size_t frames)
         status = sw_ao_reset(ao);
     if (!status)
         status = sw_ao_summarize(ao, &s);
-    if (!status && s.frames + 1 < frames)
-        status = sw_ao_run(ao, frames - 1 - s.frames, NULL);
-    return status || s.frames == frames ? status : sw_ao_step(ao, NULL);
+    if (!status && s.total_frames + 1 < frames)
+        status = sw_ao_run(ao, frames - 1 - s.total_frames, NULL);
+    return status || s.total_frames == frames ? status : sw_ao_step(ao, NULL);
 }
 
 SCENARIO(segmented_loop)
@@ -213,15 +214,15 @@ SCENARIO(segmented_loop)
 
 SCENARIO(diffractive_loop)
 {
-    sw_camera detector = sw_camera_defaults();
-    detector.pixels = 4;
+    sw_camera_options detector = sw_camera_defaults();
+    detector.detector_pixels = 4;
     sw_ao_options o = small_system(t);
-    o.pupil = SW_PUPIL_DISC;
+    o.pupil = SW_PUPIL_CIRCLE;
     o.diameter_m = 1;
     o.camera = &detector;
     o.modes = 15;
-    o.direction_count = o.wavelength_count = 1;
-    o.directions = &(sw_point){1e-5, 0};
+    o.off_axis_count = o.wavelength_count = 1;
+    o.off_axis = &(sw_point){1e-5, 0};
     o.wavelengths_m = &(double){2e-6};
     sw_ao_summary s = {.size = sizeof s};
     float *out = NEW(float, 64 * 64);
@@ -266,10 +267,10 @@ SCENARIO(shared_calibration)
 SCENARIO(budget)
 {
     sw_ao_options o = sw_ao_defaults();
-    o.lenslets = 8;
-    sw_budget terms = {.size = sizeof terms};
+    o.lenslets_across = 8;
+    sw_budget_summary terms = {.size = sizeof terms};
     size_t bytes = 0;
-    DO(sw_ao_memory(t->ctx, &o, &bytes));
+    DO(sw_ao_estimate_bytes(t->ctx, &o, &bytes));
     DO(sw_ao_budget(t->ctx, &o, &terms));
     RESULT(bytes);
     RESULT(terms.total_m);

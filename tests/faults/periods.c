@@ -39,17 +39,17 @@ static void search(trial *t, sw_periodogram_method method)
 
 SCENARIO(direct_sums)
 {
-    search(t, SW_METHOD_DIRECT);
+    search(t, SW_PERIODOGRAM_DIRECT);
 }
 
 SCENARIO(matrix_products)
 {
-    search(t, SW_METHOD_PRODUCT);
+    search(t, SW_PERIODOGRAM_PRODUCT);
 }
 
 SCENARIO(nonuniform_transform)
 {
-    search(t, SW_METHOD_NUFFT);
+    search(t, SW_PERIODOGRAM_NUFFT);
 }
 
 SCENARIO(grid_and_model)

@@ -27,7 +27,7 @@ SCENARIO(kramers_kronig)
     DO(sw_kk_create(t->ctx, 600, w, &o, &kk));
     USE(sw_kk_run(kk, 2, k, n));
     RESULTS(n, 1200);
-    RESULT(sw_kk_rule_of(kk));
+    RESULT(sw_kk_rule_taken(kk));
     sw_kk_destroy(kk);
     o = (sw_kk_options){
         .size = sizeof o, .inverse = true, .rule = SW_KK_BROKEN_LINE};
@@ -57,7 +57,8 @@ SCENARIO(spheres)
     USE(sw_microscope_weights(scope, 10, alpha));
     USE(sw_sphere_intensity(scope, 2, m, x, out));
     USE(sw_microscope_weights(scope, 30, alpha));
-    USE(sw_sphere_intensity_of(scope, 2, 30, (void *)b, alpha, out + 2));
+    USE(sw_sphere_intensity_from_coefficients(scope, 2, 30, (void *)b, alpha,
+                                              out + 2));
     RESULTS(out, 4);
     RESULT(sw_microscope_background(scope));
     sw_microscope_destroy(scope);

@@ -52,7 +52,7 @@ bool is_fits(const uint8_t *data, size_t size)
 
 static void read_cells(sw_table *table)
 {
-    for (size_t k = 0; k < sw_table_columns(table); k++) {
+    for (size_t k = 0; k < sw_table_column_count(table); k++) {
         double x;
         sw_cell_kind kind;
         REQUIRE(strlen(sw_table_text(table, k)) <= SW_MAX_LINE_BYTES);
@@ -64,9 +64,9 @@ static void read_cells(sw_table *table)
 void read_table(const char *path)
 {
     sw_table *table = NULL;
-    if (!accepted(sw_table_open(context(), path, &table)))
+    if (!accepted(sw_table_create(context(), path, &table)))
         return;
-    size_t columns = sw_table_columns(table), found, line = 0;
+    size_t columns = sw_table_column_count(table), found, line = 0;
     REQUIRE(columns >= 1 && columns <= SW_MAX_COLUMNS);
     const char *names[] = {sw_table_name(table, 0),
                            sw_table_name(table, columns - 1), "mag", "2"};
@@ -80,5 +80,5 @@ void read_table(const char *path)
         line = sw_table_line(table);
         read_cells(table);
     }
-    sw_table_close(table);
+    sw_table_destroy(table);
 }

@@ -3,7 +3,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    sw_array map;
+    sw_image_f64 map;
     if (is_fits(data, size) ||
         !accepted(sw_figure_read(context(), as_file(data, size), 6, &map)))
         return 0;
@@ -15,6 +15,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t k = 0; k < n * n; k++)
         REQUIRE(!isinf(map.values[k]) &&
                 map.values[k] != -0x1.ebebebebebebep-20 * 1e-6);
-    sw_array_free(&map);
+    sw_image_free_f64(&map);
     return 0;
 }

@@ -3,7 +3,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    sw_hole_list mask;
+    sw_holes mask;
     if (!accepted(sw_holes_read(context(), as_file(data, size), &mask)))
         return 0;
     REQUIRE(mask.count >= 1 && mask.count <= SW_MAX_HOLES &&

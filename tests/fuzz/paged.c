@@ -5,9 +5,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const size_t widths[] = {4, 8, 4, 1};
     const char *path = as_file(data, size);
-    for (int type = SW_PAGED_F32; type <= SW_PAGED_BYTE; type++) {
+    for (int type = SW_PAGE_F32; type <= SW_PAGE_BYTE; type++) {
         sw_pages p;
-        if (!accepted(sw_paged_read(context(), path, (sw_paged_type)type, &p)))
+        if (!accepted(sw_pages_read(context(), path, (sw_page_type)type, &p)))
             continue;
         size_t at = 4, held = 0;
         for (size_t k = 0; k < p.pages; k++) {

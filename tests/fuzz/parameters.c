@@ -42,7 +42,7 @@ void warn(const char *text)
 static void check_config(const ao_config *c)
 {
     REQUIRE(c->o.layer_count >= 1 && c->o.layer_count <= SW_MAX_LAYERS);
-    REQUIRE(c->o.direction_count <= SW_MAX_DIRECTIONS);
+    REQUIRE(c->o.off_axis_count <= SW_MAX_OFF_AXIS);
     for (const setting *s = c->keys; s->name; s++)
         if (s->given && (s->kind == NUMBER || s->kind == WHOLE)) {
             double x = s->kind == NUMBER ? *(double *)s->value

@@ -2,5 +2,5 @@ sensor: {model: diffractive, centroid: weighted}
 star: {magnitude: 9, band: R, photons: ~}
 science:
   off_axis_arcsec: [0, 10]
-  azimuth_deg: 0,90
+  direction_deg: 0,90
   wavelengths_m: []
