@@ -30,6 +30,11 @@ void sw_replay(sw_call *call, void **recording, sw_steps_fn *steps, void *plan)
         if (studio)
             sw_check_cuda(call, cudaStreamDestroy(studio), "cudaStreamDestroy");
 #endif
+        if (call->status == SW_EBACKEND) {
+            call->status = SW_OK;
+            steps(call, plan);
+            return;
+        }
     }
     SW_CUDA(call, cudaGraphLaunch(*recording, call->ctx->stream));
 }

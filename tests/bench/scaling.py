@@ -90,6 +90,8 @@ def fit(points: int) -> str:
 
 # The last column is for the part of the memory that grows at all. Calibration
 # inverts a dense matrix, and a sum over uneven points takes every pair of them.
+# A survey holds its table. Resamples and curves are also worked in batches, whose
+# memory grows until a batch is full.
 CASES = [
     Case(
         "ao frames",
@@ -156,7 +158,7 @@ CASES = [
         300,
         lambda n: f"periodogram {stars(100, n)} --group-by name --max-frequency 5 -o peaks.csv",
         10,
-        1,
+        10,
     ),
 ]
 

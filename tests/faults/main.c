@@ -159,25 +159,25 @@ typedef struct {
     pthread_barrier_t *start;
 } worker;
 
-/* The threads go in pairs, so that each scenario meets both itself and the
- * others. Their contexts differ in how many CPU threads they use. */
+/* The threads go in pairs, so that each scenario meets both itself and others,
+ * and the making and destroying of contexts. Those differ in how many CPU
+ * threads they use. */
 static void *work(void *argument)
 {
     const worker *w = argument;
     size_t threads = 1 + w->index % 3;
     char *arena = new_arena();
-    sw_context *ctx = NULL;
-    pthread_barrier_wait(w->start);
-    if (open_context(w->jobs, threads, 0, &ctx))
-        complain(w->jobs, "in a thread: %s", sw_message(ctx));
     for (size_t k = 0; k < w->count; k++) {
         const job *j =
             &w->jobs[(k + w->index / 2 * 2 * w->count / THREADS) % w->count];
         pthread_barrier_wait(w->start);
-        trial t = run(j, ctx, arena, false);
+        trial t = {.call = "sw_context_create"};
+        t.status = open_context(j, threads, 0, &t.ctx);
+        if (!t.status)
+            t = run(j, t.ctx, arena, false);
         compare(j, &t, threads, "in a thread");
+        close_context(j, t.ctx);
     }
-    close_context(w->jobs, ctx);
     free(arena);
     return NULL;
 }
