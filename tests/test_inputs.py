@@ -100,7 +100,7 @@ def saved_forms(names, rows):
     """The same table from Windows, two spreadsheets, a pen, astropy and IRSA."""
     yield "\ufeff" + text_of(names, rows, "\t").replace("\n", "\r\n")
     yield "A title;;\n;;\n" + text_of(names, rows, ";").replace(".", ",") + ";;\n"
-    yield text_of(names, rows, ",", '"{}"').strip()
+    yield text_of(names, rows, ",", '"{}"').replace("\n", ",\n").strip()
     yield "# by hand\n\n" + text_of((), rows, "  ").replace("\n", "\n\n", 2)
     yield "# %ECSV 1.0\n# ---\n# schema: astropy-2.0\n" + text_of(names, rows, " ")
     yield f"\\fixlen = T\n|{text_of(names, (), '|', '{:>24}')[:-1]}|\n" + text_of(
@@ -248,6 +248,14 @@ class AsSaved(Inputs):
                     "periodogram",
                     self.put(f"{first}\n{rows}{second}\n{rows}"),
                 )
+
+    def test_a_number_that_is_spoilt_or_grouped_is_not_passed_over(self):
+        for cell in "n/a", "#DIV/0!", "about 0.25", "\uff10.25":
+            path = self.put(f"frequency\n{cell}\n0.5\n0.75\n")
+            self.refuses(1, "line 2", "periodogram", "curve.csv", "--at", path)
+        for cell in "1,234.5", "1 234.5", "1\u202f234,5", "1.234.567":
+            path = self.put(f'wavenumber,k\n800,0.5\n900,0.5\n"{cell}",0.5\n')
+            self.refuses(1, "marks for thousands", "kk", path, "--n-inf", "1")
 
     def test_the_unit_of_a_spectrum_is_obeyed_or_asked_for(self):
         def spectrum(name, scale=1):

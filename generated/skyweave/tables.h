@@ -42,6 +42,6 @@ SW_API const char *sw_table_text(sw_table *table, size_t column);
 
 /* A cell's kind and its value, which is NaN unless it is a number. It fails if
  * the table mixes decimal points and decimal commas, or if its commas may all
- * stand for thousands. */
+ * stand for thousands, or for a number with marks that surely do. */
 SW_API sw_status sw_table_number(sw_table *table, size_t column, double *value,
                                  sw_cell_kind *kind);

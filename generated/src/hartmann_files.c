@@ -190,6 +190,10 @@ static void read_text_map(sw_call *call, const char *path, sw_array *map)
     size_t n = sw_table_columns(table), rows = 0;
     bool more = true;
     SW_TRY(call, sw_table_next(table, &more));
+    sw_cell_kind last = SW_CELL_NUMBER;
+    SW_TRY(call, sw_table_number(table, n - 1, &(double){0}, &last));
+    n -= last == SW_CELL_EMPTY &&
+         !*sw_table_text(table, n - 1); /* a delimiter ends each row */
     if (n < 4 || n > 4097)
         sw_fail(call, SW_EFILE,
                 "%s has %zu columns; a map must have from 4 to 4097", path, n);
@@ -213,6 +217,11 @@ static void read_text_map(sw_call *call, const char *path, sw_array *map)
                         path, sw_table_line(table), i + 1,
                         sw_table_text(table, i));
         }
+        if (*sw_table_text(table, n))
+            sw_fail(call, SW_EFILE,
+                    "%s, line %zu: the map is ragged; this row is longer than "
+                    "the first",
+                    path, sw_table_line(table));
         SW_TRY(call, sw_table_next(table, &more));
     }
     if (rows != n)

@@ -103,8 +103,8 @@ static bool is_unit(const char *text)
     const char *const *unit = units;
     while (*unit && sw_compare(text, *unit) != 0)
         unit++;
-    return *unit || *text == '(' || *text == '[' || strchr(text, '/') ||
-           !text[strspn(text, "-=_:")];
+    return *unit || *text == '(' || *text == '[' ||
+           (strchr(text, '/') && *text != '#') || !text[strspn(text, "-=_:")];
 }
 
 static tally judge(sample *s, char delimiter, sw_record r)
@@ -154,7 +154,9 @@ static int rank_as_header(sample *s, sw_record *r, sw_record row,
                   count <= s->t->columns + (s->t->needed < s->t->columns ||
                                             *delimiter != ' ')
             : count >= s->t->needed;
-    if (!fits || n.numbers || 2 * n.words <= n.expected)
+    char first = *sw_field(&s->t->row, 0);
+    if (!fits || n.numbers || 2 * n.words <= n.expected ||
+        (s->t->columns == 1 && !sw_is_letter(first)))
         return 0;
     return n.units == n.words ? 1 : r->comment ? 2 + sw_is_familiar(*r) : 4;
 }
@@ -208,8 +210,10 @@ static bool starts_rows(sample *s, sw_record r, bool named)
 {
     if (r.comment)
         return named && sw_hides_row(s->call, s->t, r);
-    size_t numbers = judge(s, s->t->delimiter, r).numbers;
-    return (numbers && s->t->row.count == s->t->columns &&
+    tally n = judge(s, s->t->delimiter, r);
+    if (named && s->t->columns == 1)
+        return !n.units; /* a spoilt row has no other cell to show what it is */
+    return (n.numbers && s->t->row.count == s->t->columns &&
             (named || sw_kind_of(s->t, 0) == SW_CELL_NUMBER)) ||
            is_row(s, r, false);
 }

@@ -313,8 +313,13 @@ sw_status sw_table_number(sw_table *table, size_t column, double *value,
     *kind = table->text->adrift ? SW_CELL_ADRIFT
                                 : sw_read_cell(text, value, &point);
     *value = *kind == SW_CELL_NUMBER ? *value : NAN;
-    if (point == ',' && !table->point && !table->text->commas &&
-        sw_may_be_thousands(text))
+    if (*kind == SW_CELL_TEXT && sw_is_grouped(text))
+        sw_fail(&call, SW_EFILE,
+                "%s, line %zu, column %zu: \"%s\" has marks for thousands; "
+                "save it without them",
+                table->path, sw_table_line(table), column + 1, text);
+    else if (point == ',' && !table->point && !table->text->commas &&
+             sw_may_be_thousands(text))
         sw_fail(&call, SW_EFILE,
                 "%s, line %zu, column %zu: \"%s\" is ambiguous, as its comma "
                 "may stand for thousands; use decimal points, and no mark for "

@@ -254,6 +254,21 @@ bool sw_may_be_thousands(const char *text)
            strspn(text + n + 1, "0123456789") == 3 && !text[n + 4];
 }
 
+bool sw_is_grouped(const char *text)
+{
+    text += *text == '-' || *text == '+';
+    size_t n = strspn(text, "0123456789"), groups = 0;
+    if (n < 1 || n > 3)
+        return false;
+    /* The last five bytes spell the two kinds of no-break space. */
+    for (text += n; (n = strspn(text, ",.' \xc2\xa0\xe2\x80\xaf")) &&
+                    strspn(text + n, "0123456789") == 3;
+         text += n + 3)
+        groups++;
+    text += *text == '.' || *text == ',';
+    return groups && !text[strspn(text, "0123456789")];
+}
+
 sw_cell_kind sw_read_cell(const char *text, double *value, char *point)
 {
     if (read_decimal(text, value, point))

@@ -63,6 +63,9 @@ SW_SHARED sw_cell_kind sw_read_cell(const char *text, double *value,
 /* Whether a number with a comma could as well be thousands, as 1,243 could. */
 SW_SHARED bool sw_may_be_thousands(const char *text);
 
+/* Whether it is a number in groups of three digits, as 12 345,6 is. */
+SW_SHARED bool sw_is_grouped(const char *text);
+
 /* A file that is not a table, read whole into rows of three numbers. */
 typedef struct {
     size_t count;
