@@ -198,6 +198,9 @@ void sw_split(sw_call *call, const sw_text *t, char delimiter, sw_record r,
         csv_init(&parser, 0);
         csv_set_delim(&parser, (unsigned char)delimiter);
         csv_set_space_func(&parser, is_space);
+        csv_set_blk_size(&parser,
+                         r.length +
+                             2); /* or a long field is copied over and over */
         if (csv_parse(&parser, c, r.length, sw_add_field, NULL, fields) <
                 r.length ||
             csv_fini(&parser, sw_add_field, NULL, fields))

@@ -12,6 +12,7 @@ FUZZ := build/fuzz
 # Sections that no parser reaches are dropped, and with them the need for the rest
 # of the library.
 FUZZ_OPTIONS := $(filter-out -DSW_WITH_CUDA,$(C_OPTIONS)) -I$(SRC) -Itests -O1 -g \
+                -include tests/fuzz/small.h \
                 -ffunction-sections -fdata-sections -Wno-pass-failed -fno-sanitize-recover=all \
                 -fsanitize=fuzzer,address,undefined,float-cast-overflow
 FUZZ_LIBRARY := arrays atmosphere calls camera constants context devices fits hartmann_files \
@@ -38,7 +39,8 @@ $(FUZZ)/bin/%: $(FUZZ)/obj/fuzz/%.o $(FUZZ)/obj/readers.a
 
 # $(call fuzz_with,CORPUS,OPTIONS) prints the last status line, or why it failed.
 fuzz_with = mkdir -p $1 && \
-    if $< $2 -max_len=4096 -timeout=60 -rss_limit_mb=4096 -artifact_prefix=$(FUZZ)/$*- \
+    if $< $2 -max_len=4096 -len_control=20 -timeout=60 -rss_limit_mb=4096 \
+        -artifact_prefix=$(FUZZ)/$*- \
         $(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) $1 tests/fuzz/seeds/$* \
         >$1.log 2>&1; then echo "$*: $$(grep DONE $1.log)"; else tail -n 80 $1.log; false; fi
 
