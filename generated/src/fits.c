@@ -6,7 +6,8 @@ typedef sw_fits_reader reader;
 
 void sw_fits_check_memory(sw_call *call, int status, const char *path)
 {
-    if (status == MEMORY_ALLOCATION || status == ARRAY_TOO_BIG)
+    if (status == MEMORY_ALLOCATION || status == ARRAY_TOO_BIG ||
+        (status == FILE_NOT_OPENED && errno == ENOMEM))
         sw_fail(call, SW_ENOMEM, "no memory to read %s", path);
 }
 

@@ -75,9 +75,20 @@ static bool read_hole(reader *r, json_object *object, bool top, sw_hole *hole)
     return centred || boxed;
 }
 
+static bool has_room_for(sw_call *call, const char *text)
+{
+    size_t bytes = 1 << 16;
+    for (; *text; text++)
+        bytes += *text == '{' || *text == '['   ? 1024
+                 : *text == ',' || *text == ':' ? 160
+                                                : 4;
+    free(sw_take_memory(call, bytes, false));
+    return sw_ok(call);
+}
+
 static json_object *parse(sw_call *call, const char *path, const char *text)
 {
-    json_tokener *tokens = json_tokener_new();
+    json_tokener *tokens = has_room_for(call, text) ? json_tokener_new() : NULL;
     errno = 0;
     json_object *root =
         tokens ? json_tokener_parse_ex(tokens, text, (int)strlen(text) + 1)
