@@ -75,9 +75,20 @@ static bool read_hole(reader *r, json_object *object, bool top, sw_hole *hole)
     return centred || boxed;
 }
 
+static bool has_room_for(sw_call *call, const char *text)
+{
+    size_t bytes = 1 << 16;
+    for (; *text; text++)
+        bytes += *text == '{' || *text == '['   ? 1024
+                 : *text == ',' || *text == ':' ? 160
+                                                : 4;
+    free(sw_take_memory(call, bytes, false));
+    return sw_ok(call);
+}
+
 static json_object *parse(sw_call *call, const char *path, const char *text)
 {
-    json_tokener *tokens = json_tokener_new();
+    json_tokener *tokens = has_room_for(call, text) ? json_tokener_new() : NULL;
     errno = 0;
     json_object *root =
         tokens ? json_tokener_parse_ex(tokens, text, (int)strlen(text) + 1)
@@ -190,6 +201,10 @@ static void read_text_map(sw_call *call, const char *path, sw_image_f64 *map)
     size_t n = sw_table_column_count(table), rows = 0;
     bool more = true;
     SW_TRY(call, sw_table_next(table, &more));
+    sw_cell_kind last = SW_CELL_NUMBER;
+    SW_TRY(call, sw_table_number(table, n - 1, &(double){0}, &last));
+    n -= last == SW_CELL_EMPTY &&
+         !*sw_table_text(table, n - 1); /* a delimiter ends each row */
     if (n < 4 || n > 4097)
         sw_fail(call, SW_EFILE,
                 "%s has %zu columns; a map must have from 4 to 4097", path, n);
@@ -213,6 +228,11 @@ static void read_text_map(sw_call *call, const char *path, sw_image_f64 *map)
                         path, sw_table_line(table), i + 1,
                         sw_table_text(table, i));
         }
+        if (*sw_table_text(table, n))
+            sw_fail(call, SW_EFILE,
+                    "%s, line %zu: the map is ragged; this row is longer than "
+                    "the first",
+                    path, sw_table_line(table));
         SW_TRY(call, sw_table_next(table, &more));
     }
     if (rows != n)

@@ -198,6 +198,9 @@ void sw_split(sw_call *call, const sw_text *t, char delimiter, sw_record r,
         csv_init(&parser, 0);
         csv_set_delim(&parser, (unsigned char)delimiter);
         csv_set_space_func(&parser, is_space);
+        csv_set_blk_size(&parser,
+                         r.length +
+                             2); /* or a long field is copied over and over */
         if (csv_parse(&parser, c, r.length, sw_add_field, NULL, fields) <
                 r.length ||
             csv_fini(&parser, sw_add_field, NULL, fields))
@@ -252,6 +255,21 @@ bool sw_may_be_thousands(const char *text)
     size_t n = strspn(text, "0123456789");
     return n >= 1 && n <= 3 && *text != '0' && text[n] == ',' &&
            strspn(text + n + 1, "0123456789") == 3 && !text[n + 4];
+}
+
+bool sw_is_grouped(const char *text)
+{
+    text += *text == '-' || *text == '+';
+    size_t n = strspn(text, "0123456789"), groups = 0;
+    if (n < 1 || n > 3)
+        return false;
+    /* The last five bytes spell the two kinds of no-break space. */
+    for (text += n; (n = strspn(text, ",.' \xc2\xa0\xe2\x80\xaf")) &&
+                    strspn(text + n, "0123456789") == 3;
+         text += n + 3)
+        groups++;
+    text += *text == '.' || *text == ',';
+    return groups && !text[strspn(text, "0123456789")];
 }
 
 sw_cell_kind sw_read_cell(const char *text, double *value, char *point)
