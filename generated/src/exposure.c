@@ -6,7 +6,7 @@
 
 sw_status sw_hartmann_expose(sw_hartmann *test, sw_sequence sequence,
                              double height_m, sw_grid detector, double photons,
-                             uint64_t *counts, sw_exposure_summary *totals)
+                             uint64_t *counts, sw_exposure_summary *summary)
 {
     if (!test)
         return SW_EINVAL;
@@ -58,7 +58,7 @@ sw_status sw_hartmann_expose(sw_hartmann *test, sw_sequence sequence,
         sw_log(&call, SW_LOG_WARNING,
                "%.3g %% of the light falls outside the detector",
                100 * (double)found[0] / (double)ours.passed);
-    if (totals)
-        SW_RESULTS(&call, totals, ours);
+    if (summary)
+        SW_RESULTS(&call, summary, ours);
     return sw_end(&call);
 }

@@ -6,6 +6,7 @@ typedef struct {
     float lean_s, lean_t; /* half the weight's relative slope */
     int x, y, nx, ny;     /* the pixels in reach */
     bool round, plain;    /* a plain cell has one hole or no mask, and no rim */
+    bool gentle;          /* it is plain, and quadratics will do */
     sw_point centre;
 } patch;
 
@@ -65,6 +66,13 @@ SW_KERNEL(make_patches)
     for (int q = 0; q < 4; q++)
         for (int k = 0; k < 16; k++)
             p->c[q][k] = (float)((c[q][k] - (k ? 0 : origin[q])) / unit[q]);
+    p->gentle = p->plain;
+    for (int q = 0; q < 4; q++) {
+        float rest = 0;
+        for (int k = 0; k < 16; k++)
+            rest += k % 4 + k / 4 > 2 ? fabsf(p->c[q][k]) : 0;
+        p->gentle &= rest < 1e-6f;
+    }
 }
 
 enum {
@@ -73,8 +81,11 @@ enum {
     LOST = -2
 };
 
-SW_HOT float bicubic(const float *c, float s, float t)
+SW_HOT float polynomial(const float *c, bool gentle, float s, float t)
 {
+    if (gentle)
+        return (c[8] * t + (c[5] * s + c[4])) * t +
+               ((c[2] * s + c[1]) * s + c[0]);
     float value = ((c[15] * s + c[14]) * s + c[13]) * s + c[12];
     SW_UNROLL
     for (int k = 8; k >= 0; k -= 4)
@@ -84,17 +95,17 @@ SW_HOT float bicubic(const float *c, float s, float t)
 }
 
 /* The pixel that it lands in, counted by rows within the patch's reach. */
-SW_HOT int land(const shine_args *a, const patch *p, bool plain, uint32_t first,
-                uint32_t second)
+SW_HOT int land(const shine_args *a, const patch *p, bool plain, bool gentle,
+                uint32_t first, uint32_t second)
 {
     float s = (float)(int32_t)first * 0x1p-31f,
           t = (float)(int32_t)second * 0x1p-31f;
     s += p->lean_s * (1 - s * s);
     t += p->lean_t * (1 - t * t);
-    float u = bicubic(p->c[SW_MASK_X], s, t),
-          v = bicubic(p->c[SW_MASK_Y], s, t);
-    float x = bicubic(p->c[SW_PLANE_X], s, t),
-          y = bicubic(p->c[SW_PLANE_Y], s, t);
+    float u = polynomial(p->c[SW_MASK_X], gentle, s, t),
+          v = polynomial(p->c[SW_MASK_Y], gentle, s, t);
+    float x = polynomial(p->c[SW_PLANE_X], gentle, s, t),
+          y = polynomial(p->c[SW_PLANE_Y], gentle, s, t);
     float corner = p->round ? 1.0f : 0.0f;
     bool passes = (u * u + corner * v * v <= 1) & (fabsf(v) <= 1);
     if (!plain) {
@@ -124,7 +135,7 @@ SW_HOT void add_to_image(const shine_args *a, const patch *p, int pixel,
 }
 
 #ifdef __CUDACC__
-template <bool plain, bool small>
+template <bool plain, bool small, bool gentle = false>
 SW_HOT void run_task(const shine_args *a, const patch &p, uint64_t task,
                      uint32_t n, uint32_t *window, uint32_t &lost,
                      uint32_t &detected)
@@ -133,7 +144,7 @@ SW_HOT void run_task(const shine_args *a, const patch &p, uint64_t task,
         sw_bits bits = pair_of(a, task, k / 2);
 #pragma unroll
         for (int m = 0; m < 2; m++) {
-            int pixel = k + m < n ? land(a, &p, plain, bits.word[2 * m],
+            int pixel = k + m < n ? land(a, &p, plain, gentle, bits.word[2 * m],
                                          bits.word[2 * m + 1])
                                   : STOPPED;
             lost += pixel == LOST;
@@ -158,7 +169,10 @@ static __global__ void __launch_bounds__(128) shine_grid(SW_FIXED shine_args a)
     for (int k = lane; k < size; k += 32)
         window[k] = 0;
     __syncwarp();
-    if (p.plain && size)
+    if (p.gentle && size)
+        run_task<true, true, true>(&a, p, task, a.photons[i], window, lost,
+                                   detected);
+    else if (p.plain && size)
         run_task<true, true>(&a, p, task, a.photons[i], window, lost, detected);
     else if (size)
         run_task<false, true>(&a, p, task, a.photons[i], window, lost,
@@ -197,13 +211,17 @@ SW_HOT uint64_t run_task(const shine_args *a, patch p, uint64_t task,
             for (size_t m = 0; m < 4; m++)
                 words[m % 2][k + m / 2] = bits.word[m];
         }
-        if (p.plain) {
+        if (p.gentle) {
             SW_SIMD
             for (size_t k = 0; k < some; k++)
-                pixels[k] = land(a, &p, true, words[0][k], words[1][k]);
+                pixels[k] = land(a, &p, true, true, words[0][k], words[1][k]);
+        } else if (p.plain) {
+            SW_SIMD
+            for (size_t k = 0; k < some; k++)
+                pixels[k] = land(a, &p, true, false, words[0][k], words[1][k]);
         } else {
             for (size_t k = 0; k < some; k++)
-                pixels[k] = land(a, &p, false, words[0][k], words[1][k]);
+                pixels[k] = land(a, &p, false, false, words[0][k], words[1][k]);
         }
         for (size_t k = 0; k < some; k++)
             if (pixels[k] < size)

@@ -57,67 +57,102 @@ SW_KERNEL(three_sums)
 }
 
 #ifdef __CUDACC__
-static __global__ void __launch_bounds__(128)
+enum {
+    PAIRS = 8,
+    LANES = 64,
+    SPAN = 2 * PAIRS * LANES
+};
+
+struct alignas(16) float_point {
+    uint32_t phase, stride; /* at the first thread's centre, and to the next */
+    float w, wy;
+};
+
+SW_HOT uint32_t fraction_of(double turns)
+{
+    return (uint32_t)__double2ll_rn(turns * 0x1p32);
+}
+
+SW_HOT void add_point(float_point p, const float4 *table, float part[PAIRS][12])
+{
+    float c, s;
+    __sincosf((float)(int32_t)(p.phase + threadIdx.x * p.stride) *
+                  (float)(SW_PI * 0x1p-31),
+              &s, &c);
+    float wc = p.w * c, ws = p.w * s;
+    const float u[6] = {p.wy * c, p.wy * s,        wc,
+                        ws,       wc * c - ws * s, 2 * wc * s};
+#pragma unroll
+    for (int m = 0; m < PAIRS; m++) {
+        float4 angle = table[m * LANES];
+#pragma unroll
+        for (int q = 0; q < 6; q++) {
+            part[m][q] += u[q] * (q < 4 ? angle.x : angle.z);
+            part[m][6 + q] += u[q] * (q < 4 ? angle.y : angle.w);
+        }
+    }
+}
+
+static __global__ void __launch_bounds__(LANES, 4)
     float_sums_grid(SW_FIXED sw_round r)
 {
-    __shared__ double times[128];
-    __shared__ float4 points[128]; /* root of w, that times y, the rotation */
+    __shared__ float_point points[LANES];
+    __shared__ float4
+        table[PAIRS][LANES]; /* cosine and sine, and of twice the angle */
     const sw_batch *b = &r.batch;
     const sw_series s = b->series[r.first_series + blockIdx.y];
-    size_t k = 8 * (blockIdx.x * (size_t)128 + threadIdx.x);
-    double f = sw_frequency_at(b, &s, r.first + k + 4), total[8][6] = {};
-    for (size_t from = 0; from < s.n; from += 128) {
-        size_t mine = sw_min_size(from + threadIdx.x, s.n - 1);
-        double t = b->t[s.times_at + mine], root = sqrt(b->w[s.at + mine]);
-        sw_complex_f64 turn = sw_cis_f64(sw_turns(s.step, t));
-        __syncthreads();
-        times[threadIdx.x] = t;
-        points[threadIdx.x] =
-            make_float4(root, root * b->y[s.at + mine], turn.re, turn.im);
-        __syncthreads();
-        float part[8][6] = {};
-        int n = (int)sw_min_size(128, s.n - from);
-#pragma unroll 4
-        for (int j = 0; j < n; j++) {
-            float4 p = points[j];
-            float c[8], sn[8], twice = 2 * p.z;
-            __sincosf(2 * (float)SW_PI * (float)sw_turns(f, times[j]), &sn[4],
-                      &c[4]);
-            c[4] *= p.x;
-            sn[4] *= p.x;
-            c[3] = c[4] * p.z + sn[4] * p.w;
-            sn[3] = sn[4] * p.z - c[4] * p.w;
-            for (int m = 0; m < 3; m++) {
-                c[5 + m] = twice * c[4 + m] - c[3 + m];
-                sn[5 + m] = twice * sn[4 + m] - sn[3 + m];
-                c[2 - m] = twice * c[3 - m] - c[4 - m];
-                sn[2 - m] = twice * sn[3 - m] - sn[4 - m];
+    size_t first = blockIdx.x * (size_t)SPAN;
+    for (size_t start = 0; start < s.n || !start; start += 128 * LANES) {
+        float total[PAIRS][12] = {};
+        for (size_t from = start; from < sw_min_size(s.n, start + 128 * LANES);
+             from += LANES) {
+            size_t mine = sw_min_size(from + threadIdx.x, s.n - 1);
+            double t = b->t[s.times_at + mine], w = b->w[s.at + mine],
+                   half = sw_turns(s.step / 2, t),
+                   phase = sw_turns(sw_frequency_at(b, &s, r.first + first), t);
+            __syncthreads();
+            points[threadIdx.x] = {fraction_of(phase + (2 * PAIRS - 1) * half),
+                                   fraction_of(4 * PAIRS * half), (float)w,
+                                   (float)(w * b->y[s.at + mine])};
+            for (int m = 0; m < PAIRS; m++) {
+                float c, sn;
+                sincospif((float)(int32_t)fraction_of((2 * m + 1) * half) *
+                              0x1p-31f,
+                          &sn, &c);
+                table[m][threadIdx.x] =
+                    make_float4(c, sn, c * c - sn * sn, 2 * c * sn);
             }
-            for (int m = 0; m < 8; m++) {
-                part[m][0] += p.y * c[m];
-                part[m][1] += p.y * sn[m];
-                part[m][2] += p.x * c[m];
-                part[m][3] += p.x * sn[m];
-                part[m][4] += c[m] * c[m];
-                part[m][5] += c[m] * sn[m];
-            }
-        }
-        for (int q = 0; q < 48; q++)
-            total[q / 6][q % 6] += part[q / 6][q % 6];
-    }
+            __syncthreads();
+            float part[PAIRS][12] = {};
+            int n = (int)sw_min_size(LANES, s.n - from);
+#pragma unroll 2
+            for (int j = 0; j < n; j++)
+                add_point(points[j], &table[0][j], part);
 #pragma unroll
-    for (int m = 0; m < 8; m++) {
-        total[m][4] = 2 * total[m][4] - 1;
-        total[m][5] *= 2;
-        store_three(&r, blockIdx.y, k + m, total[m]);
+            for (int q = 0; q < 12 * PAIRS; q++)
+                total[q / 12][q % 12] += part[q / 12][q % 12];
+        }
+#pragma unroll
+        for (int q = 0; q < 6 * PAIRS; q++) {
+            int channel = q / (2 * PAIRS), k = q % (2 * PAIRS);
+            const float *sums =
+                total[k < PAIRS ? PAIRS - 1 - k : k - PAIRS] + 2 * channel;
+            double sign = k < PAIRS ? -1 : 1;
+            double2 *to = (double2 *)r.sums +
+                          (3 * blockIdx.y + channel) * r.pieces * r.modes +
+                          first + 2 * PAIRS * threadIdx.x + k;
+            double2 before = start ? *to : double2{};
+            *to = {before.x + sums[0] - sign * sums[7],
+                   before.y + sums[1] + sign * sums[6]};
+        }
     }
 }
 
 SW_TUNED(float_sums)
 {
     sw_launch(call, float_sums_grid,
-              dim3(sw_blocks(a->pieces * a->modes, 1024), (unsigned)a->series),
-              128, *a);
+              dim3(sw_blocks(a->pieces * a->modes, SPAN), (unsigned)a->series),
+              LANES, *a);
 }
 #else
 SW_TUNED(float_sums)

@@ -57,4 +57,13 @@ void bench_hartmann(void)
                (double)totals.detected / seconds);
     }
     sw_hartmann_destroy(test);
+    double seconds, wanted = on_gpu ? 1e10 : 1e8;
+    o.roughness_m = 1e-8;
+    must(sw_hartmann_create(ctx, &o, &test));
+    TIME(seconds, 1,
+         sw_hartmann_expose(test, (sw_sequence){.seed = 1}, 23.9, g,
+                            wanted / 0.0575, counts, &totals));
+    printf("%40s %10.3g photons/s\n", "with 10 nm of roughness",
+           (double)totals.detected / seconds);
+    sw_hartmann_destroy(test);
 }
