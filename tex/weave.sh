@@ -11,12 +11,15 @@ done <tex/contents.txt
 diff <(printf '%s\n' "${chapters[@]}" | sort) <(printf '%s\n' noweb/*/*.nw | sort) ||
     { echo "tex/contents.txt does not list the chapters that exist" >&2; exit 1; }
 
-# The listings are what the command really prints.
-listing() { build/bin/skyweave "${@:2}" >"$out/$1.txt"; }
-listing help --help
-listing keys ao --print-config
-for command in ao pupil air hartmann hartmann-reduce kk mie sphere sphere-fit periodogram; do
-    listing "$command-help" "$command" --help
+# The listings are what the command really prints. The paragraph of options that all
+# commands share is cut from each page, and listed once.
+skyweave=build/bin/skyweave
+paragraphs() { awk -v RS= "$1"' { printf "%s%s\n", n++ ? "\n" : "", $0 }'; }
+$skyweave --help >$out/help.txt
+$skyweave ao --print-config >$out/keys.txt
+$skyweave info --help | paragraphs '/^  --device /' >$out/common.txt
+awk '/^  [a-z-]+  / { print $1 }' $out/help.txt | while read -r command; do
+    $skyweave "$command" --help | paragraphs '!/^  --device /' >"$out/$command-help.txt"
 done
 
 rm -rf $out/try && cp -r tests/samples $out/try
