@@ -17,22 +17,23 @@ clean:
 	rm -rf build
 
 help:
-	@echo 'setup        install the missing packages; with other targets, just theirs'
-	@echo 'build        the library and the command (the default)'
-	@echo 'demo         adaptive optics on the GMT, drawn in build/demo.png'
-	@echo 'check, test  every suite, on the CPU and on the GPU if there is one'
-	@echo 'sanitize     the quick suites on the CPU under ASan and UBSan'
-	@echo 'fuzz         each parser under libFuzzer for ten minutes'
-	@echo 'bench        the benchmarks; CASE=name runs one'
-	@echo 'bench-peers  the CPU beside Python packages, which it installs in build/'
-	@echo 'install      to PREFIX (/usr/local), under DESTDIR; uninstall removes it'
-	@echo 'dist         a tarball with the tangled sources and the book'
-	@echo 'tangle       write generated/ from noweb/'
-	@echo 'weave        the book, build/skyweave.pdf'
-	@echo 'format       lay out the code in noweb/ and tests/'
-	@echo 'lint         clang-format, clang-tidy, cppcheck, ruff, mypy, layering'
-	@echo 'clean        remove build/'
-	@echo 'Variables:   CUDA=0 (CPU only), MPI=0, CUDA_ARCH="86 89", CC, CFLAGS, LDFLAGS'
+	@echo 'setup          install the missing packages; with other targets, just theirs'
+	@echo 'build          the library and the commands (the default)'
+	@echo 'demo           adaptive optics on the GMT, drawn in build/demo.png'
+	@echo 'check, test    every suite, on the CPU and on the GPU if there is one'
+	@echo 'sanitize       the quick suites on the CPU under ASan and UBSan'
+	@echo 'fuzz           each parser under libFuzzer for ten minutes; fuzz-replay is brief'
+	@echo 'bench          the benchmarks; CASE=name runs one'
+	@echo 'bench-peers    the CPU beside Python packages, which it installs in build/'
+	@echo 'bench-scaling  each command at its usual size and at ten times it'
+	@echo 'install        to PREFIX (/usr/local), under DESTDIR; uninstall removes it'
+	@echo 'dist           a tarball with the tangled sources and the book'
+	@echo 'tangle         write generated/ from noweb/'
+	@echo 'weave          the book, build/skyweave.pdf'
+	@echo 'format         lay out the code in noweb/ and tests/'
+	@echo 'lint           clang-format, clang-tidy, cppcheck, ruff, mypy, layering'
+	@echo 'clean          remove build/'
+	@echo 'Variables:     CUDA=0 (CPU only), MPI=0, CUDA_ARCH="86 89", CC, CFLAGS, LDFLAGS'
 
 ifneq ($(FIRST),)
 ifneq ($(REST),)
@@ -270,7 +271,7 @@ lint-cppcheck:
 
 lint-python: build/venv/ready
 	@build/venv/bin/ruff check --no-cache -q && build/venv/bin/ruff format --no-cache -q --check
-	@build/venv/bin/mypy --strict --cache-dir build/mypy --no-error-summary tex/*.py
+	@build/venv/bin/mypy --strict --cache-dir build/mypy --no-error-summary tex/*.py tests/bench/scaling.py
 
 $(TIDY): tidy/%:
 	@said=$$(clang-tidy -quiet $* -- $(C_OPTIONS) -Igenerated -Itests 2>&1) || \

@@ -93,7 +93,7 @@ SW_HOT void add_point(float_point p, const float4 *table, float part[PAIRS][12])
     }
 }
 
-static __global__ void __launch_bounds__(LANES, 4)
+static __global__ void __launch_bounds__(LANES, 8)
     float_sums_grid(SW_FIXED sw_round r)
 {
     __shared__ float_point points[LANES];
@@ -103,7 +103,7 @@ static __global__ void __launch_bounds__(LANES, 4)
     const sw_series s = b->series[r.first_series + blockIdx.y];
     size_t first = blockIdx.x * (size_t)SPAN;
     for (size_t start = 0; start < s.n || !start; start += 128 * LANES) {
-        float total[PAIRS][12] = {};
+        volatile float total[PAIRS][12] = {};
         for (size_t from = start; from < sw_min_size(s.n, start + 128 * LANES);
              from += LANES) {
             size_t mine = sw_min_size(from + threadIdx.x, s.n - 1);
@@ -130,12 +130,13 @@ static __global__ void __launch_bounds__(LANES, 4)
                 add_point(points[j], &table[0][j], part);
 #pragma unroll
             for (int q = 0; q < 12 * PAIRS; q++)
-                total[q / 12][q % 12] += part[q / 12][q % 12];
+                total[q / 12][q % 12] =
+                    total[q / 12][q % 12] + part[q / 12][q % 12];
         }
 #pragma unroll
         for (int q = 0; q < 6 * PAIRS; q++) {
             int channel = q / (2 * PAIRS), k = q % (2 * PAIRS);
-            const float *sums =
+            const volatile float *sums =
                 total[k < PAIRS ? PAIRS - 1 - k : k - PAIRS] + 2 * channel;
             double sign = k < PAIRS ? -1 : 1;
             double2 *to = (double2 *)r.sums +
