@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import unittest
 from pathlib import Path
 
 from commands import BUILD, CommandTest, needs_gnuplot, rows_of
@@ -12,6 +13,9 @@ ROOT = Path.cwd()
 TUTORIAL = ROOT / "tex" / "tutorial"
 
 
+@unittest.skipIf(
+    BUILD.name == "sanitize", "the other tests do these jobs, at smaller sizes"
+)
 class Manual(CommandTest):
     def setUp(self):
         super().setUp()
@@ -79,8 +83,6 @@ class Manual(CommandTest):
         self.assertIn((TUTORIAL / "first.c").read_text(), readme)
 
     def test_the_first_program(self):
-        if BUILD.name == "sanitize":
-            self.skipTest("this library needs the sanitizers' flags")
         printed = self.shell(
             f"cc -I{ROOT}/generated {TUTORIAL}/first.c -L{BUILD}/lib -lskyweave -lm -Wl,-rpath,{BUILD}/lib && ./a.out"
         )
@@ -88,9 +90,19 @@ class Manual(CommandTest):
 
     def test_the_names_that_other_programs_map_to_exist(self):
         known = "".join(p.read_text() for p in (ROOT / "generated/skyweave").iterdir())
-        known += "-h " + self.call("hartmann", "--help").stdout + self.call("periodogram", "--help").stdout
-        rows = re.findall(r"\\row\{.*?\}\{(.*?)\}", (ROOT / "tex/others.tex").read_text())
+        known += (
+            "-h "
+            + self.call("hartmann", "--help").stdout
+            + self.call("periodogram", "--help").stdout
+        )
+        rows = re.findall(
+            r"\\row\{.*?\}\{(.*?)\}", (ROOT / "tex/others.tex").read_text()
+        )
         self.assertGreater(len(rows), 60)
         for name in re.findall(r"[\w*-]+", " ".join(rows)):
-            whole = name if name[0] == "-" or name == "cpu" else "sw_" + name.replace("*", r"\w*")
+            whole = (
+                name
+                if name[0] == "-" or name == "cpu"
+                else "sw_" + name.replace("*", r"\w*")
+            )
             self.assertTrue(re.search(whole + r"\b", known), name)
