@@ -77,7 +77,7 @@ class Manual(CommandTest):
     @needs_gnuplot
     def test_the_readme(self):
         readme = (ROOT / "README.md").read_text()
-        commands = re.findall(r"^skyweave .*", readme, re.MULTILINE)
+        commands = re.findall(r"^skyweave .*", readme.split("## ")[1], re.MULTILINE)
         self.assertGreater(len(commands), 8)
         self.shell("\n".join(commands))
         self.assertIn((TUTORIAL / "first.c").read_text(), readme)

@@ -147,8 +147,8 @@ SCENARIO(transforms)
         DO(sw_sparse_create_##suffix(t->ctx, 3, 4, 5, starts, indices, values, \
                                      &a));                                     \
         USE(sw_sparse_create_sum(1, a, 2, a, &sum));                           \
-        USE(sw_sparse_matvec_##suffix(sum, 'n', 1, 4, x, 0, 3, y));          \
-        USE(sw_sparse_matvec_##suffix(sum, 't', 1, 3, x, 1, 4, y));          \
+        USE(sw_sparse_matvec_##suffix(sum, 'n', 1, 4, x, 0, 3, y));            \
+        USE(sw_sparse_matvec_##suffix(sum, 't', 1, 3, x, 1, 4, y));            \
         USE(sw_sparse_read_##suffix(sum, starts, indices, values));            \
         RESULTS(y, 4);                                                         \
         RESULTS(values, sw_sparse_entry_count(sum));                           \
