@@ -37,6 +37,20 @@ TEST(baluev_holds_far_below_the_least_double)
     CHECK(isnan(sw_baluev_log10_fap(3, 1, 100, 0.5)));
 }
 
+TEST(a_missing_peak_or_a_wrong_probability_has_no_significance)
+{
+    const double maxima[] = {0.3, 0.1}, wrong[] = {NAN, -0.01, 5};
+    CHECK(isnan(sw_bootstrap_fap(2, maxima, NAN)));
+    CHECK(isnan(sw_baluev_log10_fap(50, 1, 100, NAN)));
+    CHECK(isnan(sw_baluev_log10_fap(50, 1, -1, 1)));
+    CHECK(isnan(sw_baluev_level(50, 1, NAN, 0.01)));
+    CHECK(isnan(sw_baluev_level(3, 1, 100, 0.01)));
+    for (size_t k = 0; k < COUNT(wrong); k++) {
+        CHECK(isnan(sw_baluev_level(50, 1, 100, wrong[k])));
+        CHECK(isnan(sw_bootstrap_level(2, maxima, wrong[k])));
+    }
+}
+
 TEST(given_resamples_match_astropy)
 {
     for (size_t c = 0; c < 2; c++) {

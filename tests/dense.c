@@ -154,6 +154,7 @@ TEST(least_squares_finds_what_was_put_in_and_keeps_its_inputs)
     }
     CLOSE(left, 0.0625, 1e-12);
     CLOSE(left32, 0.0625, 1e-5);
+    REFUSED(sw_qr_apply_qt_f64(wide, count, b, NULL), "y is NULL");
     REFUSED(sw_qr_solve_f32(wide, count, fb, f), "made in f64");
     sw_qr_destroy(wide);
     sw_qr_destroy(narrow);

@@ -98,7 +98,9 @@ SW_INLINE double sw_bessel_k_finish_(double k, double power, double x,
     return ldexp(k, (int)fmax(fmin(power, 4000.0), -4000.0));
 }
 
-/* All three values, or NaN unless x is positive and nu within the limit. */
+/* The modified Bessel function of the second kind, of real order nu, with the
+ * next order and the derivative. All are NaN unless x is positive and |nu| is
+ * at most SW_MAX_BESSEL_ORDER. */
 SW_INLINE sw_bessel_values sw_bessel_k_values(sw_bessel_form form, double nu,
                                               double x)
 {
@@ -120,13 +122,14 @@ SW_INLINE sw_bessel_values sw_bessel_k_values(sw_bessel_form form, double nu,
     return v;
 }
 
-/* K_nu(x) alone, in the given form. */
+/* K_nu(x) alone, in the given form, to 1 part in 1e12; or NaN, as above. */
 SW_INLINE double sw_bessel_k(sw_bessel_form form, double nu, double x)
 {
     return sw_bessel_k_values(form, nu, x).value;
 }
 
-/* The values at n positive arguments; next and derivative may be NULL. */
+/* sw_bessel_k_values at n arguments x, which must be positive and finite. Each
+ * output has n elements; next and derivative may be NULL. */
 SW_API sw_status sw_bessel_k_array(sw_context *ctx, sw_bessel_form form,
                                    double nu, size_t n, const double *x,
                                    double *value, double *next,

@@ -2,13 +2,14 @@
 #pragma once
 #include "skyweave/periodogram.h"
 
-/* Start from sw_frequency_defaults. A field of 0 is chosen for you. */
+/* Start from sw_frequency_defaults. A field of 0 is chosen for you, as noted.
+ * Frequencies are in cycles per unit of t. */
 typedef struct {
     size_t size;
-    double oversample;    /* steps across a peak; 5 */
-    double step;          /* or the step itself */
-    double min_frequency; /* one step */
-    double max_frequency; /* from the gaps between the times */
+    double oversample;    /* steps in 1 / span, up to 1e6; 0 for 5 */
+    double step;          /* overrides oversample */
+    double min_frequency; /* 0 for one step */
+    double max_frequency; /* 0 to judge by the gaps between the times */
 } sw_frequency_options;
 
 SW_INLINE sw_frequency_options sw_frequency_defaults(void)
@@ -17,9 +18,10 @@ SW_INLINE sw_frequency_options sw_frequency_defaults(void)
     return o;
 }
 
-/* An even grid for n times. It is only described, so its size costs nothing:
- * look at the count before you ask for its powers. */
+/* Chooses an even grid for n finite times, in any order and not all the same.
+ * The grid is only described, so there is nothing to free and its size costs
+ * nothing: look at its count before you ask for its powers. */
 SW_API sw_status sw_frequencies_automatic(sw_context *ctx, size_t n,
                                           const double *t,
                                           const sw_frequency_options *options,
-                                          sw_frequencies *grid);
+                                          sw_frequencies *frequencies);

@@ -5,10 +5,12 @@
 /* The most pixels along a side of an image. */
 #define SW_MAX_SIDE 32768
 
-/* Pixel (i, j) is element j * nx + i. The origin is the grid's middle. */
+/* nx by ny square pixels, each side from 1 to SW_MAX_SIDE. Pixel (i, j), in
+ * column i and row j, is element j * nx + i. The origin is the grid's
+ * middle. */
 typedef struct {
     size_t nx, ny;
-    double step_m;
+    double step_m; /* the side of a pixel */
 } sw_grid;
 
 /* A position in a plane, in metres where it lies on a grid. */
@@ -25,9 +27,9 @@ SW_INLINE sw_point sw_grid_point(sw_grid grid, int i, int j)
 }
 
 /* The inverse: the column and row, not rounded, at a position in metres. */
-SW_INLINE sw_point sw_grid_locate(sw_grid grid, sw_point p)
+SW_INLINE sw_point sw_grid_locate(sw_grid grid, sw_point p_m)
 {
-    sw_point at = {p.x / grid.step_m + 0.5 * ((double)grid.nx - 1),
-                   p.y / grid.step_m + 0.5 * ((double)grid.ny - 1)};
+    sw_point at = {p_m.x / grid.step_m + 0.5 * ((double)grid.nx - 1),
+                   p_m.y / grid.step_m + 0.5 * ((double)grid.ny - 1)};
     return at;
 }

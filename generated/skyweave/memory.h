@@ -5,7 +5,8 @@
 /* The largest array, 4 TiB. A size of 0 is refused everywhere too. */
 #define SW_MAX_BYTES ((size_t)1 << 42)
 
-/* Allocates on the context's processor, aligned to 256 bytes, not zeroed. */
+/* Puts in *array new memory on the context's processor, aligned to 256 bytes
+ * and not zeroed. Free it with sw_free. */
 SW_API sw_status sw_alloc(sw_context *ctx, size_t bytes, void **array);
 
 /* Frees an array from sw_alloc on the same context, or ignores NULL. */

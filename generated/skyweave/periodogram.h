@@ -3,16 +3,19 @@
 #include "skyweave/context.h"
 #include "skyweave/scalars.h"
 
-/* A light curve. Times may be unsorted and may repeat. */
+/* A light curve of n points, in any units. Times may be unsorted and may
+ * repeat. Each array has n elements, on the host or the device. */
 typedef struct {
     size_t n;
-    const double *t, *y;
-    const double *dy;     /* errors, or NULL for equal weights */
+    const double *t, *y;  /* times and values, within 1e70 of 0 */
+    const double *dy;     /* errors of y, 1e-70 to 1e70; NULL for all 1 */
     const uint8_t *group; /* from 0 to groups - 1, or NULL for one offset */
-    size_t groups;
+    size_t groups;        /* not read if group is NULL */
 } sw_curve;
 
-/* first + k step for k below count; or, if list is not NULL, list[k]. */
+/* Frequencies in cycles, not radians, per unit of t, none negative: first + k
+ * step for k below count; or, if list is not NULL, list[k]. A list may be on
+ * the host or the device. */
 typedef struct {
     double first, step;
     size_t count;
@@ -24,6 +27,8 @@ typedef struct {
 #define SW_MAX_HARMONICS 12
 #define SW_MAX_CURVE_GROUPS 64
 
+/* Scales of power. The standard power p, from 0 to 1, is the fraction of the
+ * weighted scatter about the mean that the model removes. */
 typedef enum {
     SW_POWER_STANDARD, /* p */
     SW_POWER_MODEL,    /* p / (1 - p) */
@@ -41,10 +46,10 @@ SW_INLINE double sw_power_normalize(sw_power_normalization scale, double p,
                                    : p;
 }
 
+/* How the sums are formed. All keep the tolerance. */
 typedef enum {
     SW_PERIODOGRAM_AUTO,    /* whichever is quickest */
-    SW_PERIODOGRAM_DIRECT,  /* a sum for each frequency; the only one for a list
-                             */
+    SW_PERIODOGRAM_DIRECT,  /* a sum for each frequency, or for a list */
     SW_PERIODOGRAM_PRODUCT, /* matrix products */
     SW_PERIODOGRAM_NUFFT    /* a non-uniform FFT */
 } sw_periodogram_method;
@@ -52,8 +57,8 @@ typedef enum {
 /* Start from sw_periodogram_defaults. */
 typedef struct {
     size_t size;
-    bool classical;
-    size_t terms; /* harmonics in the model; 0 for 1 */
+    bool classical; /* ignore dy, and fix each offset at the mean */
+    size_t terms;   /* harmonics, up to SW_MAX_HARMONICS; 0 for 1 */
     sw_power_normalization normalization;
     sw_periodogram_method method;
     double tolerance; /* of the standard power, 1e-12 to 0.01; 0 for 1e-8 */
@@ -66,26 +71,30 @@ SW_INLINE sw_periodogram_options sw_periodogram_defaults(void)
     return o;
 }
 
-/* The power at each frequency. A point that is not finite, or whose error is
- * not positive, is refused by its index, and so is a curve with no more points
- * than the model has parameters. Constant values give SW_ECONSTANT. */
+/* Fills power with frequencies.count Lomb-Scargle powers. A point that is not
+ * finite, or whose error is not positive, is refused by its index, and so is a
+ * curve with no more points than the model has parameters: two for each term
+ * and one for each offset. Constant values give SW_ECONSTANT. */
 SW_API sw_status sw_periodogram(sw_context *ctx, sw_curve curve,
                                 sw_frequencies frequencies,
                                 const sw_periodogram_options *options,
                                 double *power);
 
-/* The spectral window, from 0 to 1. The curve's values and groups are not read.
- */
+/* Fills window with frequencies.count values of the spectral window, from 0 to
+ * 1. The points are weighted as in sw_periodogram. The curve's y and group, and
+ * the options' terms and normalization, are ignored. */
 SW_API sw_status sw_spectral_window(sw_context *ctx, sw_curve curve,
                                     sw_frequencies frequencies,
                                     const sw_periodogram_options *options,
                                     double *window);
 
+/* Set size to sizeof(sw_curve_summary) before asking. */
 typedef struct {
     size_t size;
-    size_t offsets;              /* the groups that have points */
-    double span, time_deviation; /* of the times; the deviation is weighted */
-    double chi2;                 /* the weighted scatter about the mean */
+    size_t offsets;        /* the groups that have points */
+    double span;           /* from the first time to the last */
+    double time_deviation; /* the weighted standard deviation of the times */
+    double chi2;           /* the weighted scatter about the mean */
 } sw_curve_summary;
 
 /* Checks a curve as sw_periodogram does, and describes it. */
@@ -93,9 +102,12 @@ SW_API sw_status sw_curve_summarize(sw_context *ctx, sw_curve curve,
                                     const sw_periodogram_options *options,
                                     sw_curve_summary *summary);
 
-/* The best model at one frequency, for a folded plot. harmonics gets a and b
- * for each term in turn, with time counted from curve.t[0]; offsets gets the
- * level of each group, or NaN for an empty one. Both are on the host. */
+/* The best model at one frequency f: a group's offset plus, for each term h
+ * from 1, a cos(2 pi h f u) + b sin(2 pi h f u), where u = t - curve.t[0].
+ * harmonics gets a and b for each term in turn, 2 terms in all. offsets gets
+ * one number for each of curve.groups, NaN for an empty group, or just one if
+ * curve.group is NULL. Both are on the host. Returns SW_ESINGULAR if the times
+ * cannot tell the terms apart. */
 SW_API sw_status sw_periodogram_fit(sw_context *ctx, sw_curve curve,
                                     double frequency,
                                     const sw_periodogram_options *options,

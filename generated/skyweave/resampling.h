@@ -3,7 +3,7 @@
 #include "skyweave/grids.h"
 #include "skyweave/scalars.h"
 
-/* The four Catmull-Rom weights at fraction t of a cell. */
+/* The Catmull-Rom weights of samples -1, 0, 1 and 2, at t from 0 to 1. */
 SW_INLINE void sw_cubic_weights(float t, float w[4])
 {
     w[0] = -0.5f * t * (1 - t) * (1 - t);
@@ -12,8 +12,8 @@ SW_INLINE void sw_cubic_weights(float t, float w[4])
     w[3] = -0.5f * t * t * (1 - t);
 }
 
-/* The four samples of an axis of n that surround position x, and their weights.
- */
+/* The indices of the four samples about position x on an axis of n, and their
+ * weights. x counts samples from 0, and is limited as in sw_bicubic. */
 SW_INLINE void sw_cubic_taps(int n, bool periodic, double x, int at[4],
                              float w[4])
 {
@@ -27,8 +27,9 @@ SW_INLINE void sw_cubic_taps(int n, bool periodic, double x, int at[4],
     }
 }
 
-/* A map of nx by ny at a finite column p.x and row p.y. Beyond the map its
- * edges are repeated or, if periodic, the whole of it. */
+/* Interpolates a map of nx by ny at column p.x and row p.y, each within 1e15 of
+ * 0. Beyond the map its edges are repeated or, if periodic, the whole of it.
+ * The map must be where this code runs, and nothing is checked. */
 SW_INLINE float sw_bicubic(int nx, int ny, const float *map, bool periodic,
                            sw_point p)
 {
@@ -46,14 +47,16 @@ SW_INLINE float sw_bicubic(int nx, int ny, const float *map, bool periodic,
     return sum;
 }
 
-/* Resamples nx by ny to to_nx by to_ny, corner sample on corner sample. A side
- * of one pixel takes the middle. */
+/* Interpolates a map of nx by ny to one of to_nx by to_ny, corner sample on
+ * corner sample. A new side of one pixel takes the middle. No side is above
+ * SW_MAX_SIDE. */
 SW_API sw_status sw_resample_bicubic(sw_context *ctx, size_t nx, size_t ny,
                                      const float *from, size_t to_nx,
                                      size_t to_ny, float *to);
 
-/* Averages an image by area onto another grid, middle on middle. The sum times
- * the pixel's area is kept, if the new grid covers the old. */
+/* Averages an image by area onto another grid, middle on middle, with 0 outside
+ * the old one. The sum times the pixel's area is kept, if the new grid covers
+ * the old. The steps may differ by a factor of up to 1e6. */
 SW_API sw_status sw_resample_area(sw_context *ctx, sw_grid from_grid,
                                   const float *from, sw_grid to_grid,
                                   float *to);

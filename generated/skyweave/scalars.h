@@ -41,17 +41,19 @@ SW_INLINE size_t sw_next_power_of_two(size_t n)
     return power;
 }
 
+/* The smaller of two sizes. */
 SW_INLINE size_t sw_min_size(size_t a, size_t b)
 {
     return a < b ? a : b;
 }
 
-/* The index from 0 to n - 1 that is nearest to i. */
+/* The index from 0 to n - 1 that is nearest to i; n must be positive. */
 SW_INLINE int sw_clamp_index(int i, int n)
 {
     return i < 0 ? 0 : i >= n ? n - 1 : i;
 }
 
+/* Complex numbers, laid out as in C, C++, FFTW and cuFFT. */
 typedef struct {
     float re, im;
 } sw_complex_f32;

@@ -7,6 +7,8 @@
 #define SW_VERSION "1.0.0"
 #define SW_VERSION_NUMBER 10000 /* 10000 major + 100 minor + patch */
 
+/* SW_API marks what the library exports. SW_SHARED is not for users: it is the
+ * linkage of functions that the library keeps to itself. */
 #ifdef __cplusplus
 #define SW_SHARED extern "C"
 #else
@@ -14,12 +16,14 @@
 #endif
 #define SW_API SW_SHARED __attribute__((visibility("default")))
 
+/* A function in a header, which a CUDA kernel may call too. */
 #ifdef __CUDACC__
 #define SW_INLINE static inline __host__ __device__
 #else
 #define SW_INLINE static inline
 #endif
 
+/* Not for users: unrolls the next loop of an inline function. */
 #ifdef __CUDA_ARCH__
 #define SW_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)
@@ -42,7 +46,8 @@ typedef enum {
     SW_ECONSTANT   /* the data have no variance */
 } sw_status;
 
-/* A few fixed words for a status, for when there is no context to ask. */
+/* A few fixed words for a status, for when there is no context to ask. The text
+ * is static. */
 SW_API const char *sw_status_text(sw_status status);
 
 /* The version of the library in use, which may be later than SW_VERSION. */

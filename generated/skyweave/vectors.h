@@ -2,6 +2,7 @@
 #pragma once
 #include "skyweave/scalars.h"
 
+/* A point or a direction on right-handed axes, with z the optical axis. */
 typedef struct {
     double x, y, z;
 } sw_vector;
@@ -20,17 +21,20 @@ SW_INLINE sw_vector sw_vector_subtract(sw_vector a, sw_vector b)
     return difference;
 }
 
+/* factor a */
 SW_INLINE sw_vector sw_vector_scale(double factor, sw_vector a)
 {
     sw_vector scaled = {factor * a.x, factor * a.y, factor * a.z};
     return scaled;
 }
 
+/* The scalar product a . b */
 SW_INLINE double sw_vector_dot(sw_vector a, sw_vector b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+/* The vector product a x b */
 SW_INLINE sw_vector sw_vector_cross(sw_vector a, sw_vector b)
 {
     sw_vector c = {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z,
@@ -63,6 +67,7 @@ SW_INLINE double sw_vector_radius2_about(sw_vector a, sw_vector centre)
     return sw_vector_radius2(sw_vector_subtract(a, centre));
 }
 
+/* The distance from the z axis. */
 SW_INLINE double sw_vector_radius(sw_vector a)
 {
     return sqrt(sw_vector_radius2(a));
@@ -74,12 +79,13 @@ SW_INLINE double sw_vector_radius_over(sw_vector a, double radius)
     return sw_vector_radius(a) / radius;
 }
 
-/* The angle from +x towards +y, from -pi to pi. */
+/* The angle about the z axis, from +x towards +y: -pi to pi radians. */
 SW_INLINE double sw_vector_angle(sw_vector a)
 {
     return atan2(a.y, a.x);
 }
 
+/* An orthogonal matrix. It turns vectors, and leaves the axes alone. */
 typedef struct {
     sw_vector row[3];
 } sw_rotation;
@@ -100,8 +106,8 @@ SW_INLINE sw_rotation sw_rotation_inverse(sw_rotation r)
     return inverse;
 }
 
-/* By angle radians about a nonzero axis, counter-clockwise seen from its tip.
- */
+/* The rotation by angle radians about an axis of any length but 0,
+ * counter-clockwise as seen from its tip. */
 SW_INLINE sw_rotation sw_rotation_about(sw_vector axis, double angle)
 {
     sw_vector k = sw_vector_unit(axis);

@@ -3,14 +3,17 @@
 #include "skyweave/grids.h"
 #include "skyweave/scalars.h"
 
+/* Polynomials are numbered from 1 in Noll's order: piston, tilt along x and y,
+ * focus, and so on. Each has an rms of 1 over the unit disc. Angles run from +x
+ * towards +y, and an even number has the cosine. */
 #define SW_MAX_ZERNIKE 1326 /* through radial order 50 */
 
-/* A height, and its derivatives along x and y. */
+/* A height, and its derivatives along x and y per unit of the radius. */
 typedef struct {
     double value, dx, dy;
 } sw_height;
 
-/* The radial order of polynomial j, which counts from 1. */
+/* The radial order of polynomial j, from 1 to SW_MAX_ZERNIKE. */
 SW_INLINE int sw_zernike_n(int j)
 {
     int n = 0;
@@ -27,14 +30,17 @@ SW_INLINE int sw_zernike_m(int j)
     return j % 2 ? -m : m;
 }
 
-/* The sum of coefficients[k] times polynomial first + k, for k below count. */
-SW_INLINE sw_height sw_zernike_sum(int first, int count,
+/* The sum of coefficients[k] times polynomial first + k, at (x, y) in units of
+ * the radius. The numbers must be from 1 to SW_MAX_ZERNIKE. */
+SW_INLINE sw_height sw_zernike_sum(int first, int coefficient_count,
                                    const double *coefficients, double x,
                                    double y)
 {
     sw_height sum = {0, 0, 0};
     sw_complex_f64 z = {x, y}, power = {1, 0}, lower = {0, 0};
-    int top = count > 0 ? sw_zernike_n(first + count - 1) : -1;
+    int top = coefficient_count > 0
+                  ? sw_zernike_n(first + coefficient_count - 1)
+                  : -1;
     double s = x * x + y * y;
     for (int m = 0; m <= top; m++) {
         double q = 1, slope = 0, old_q = 0, old_slope = 0;
@@ -58,10 +64,12 @@ SW_INLINE sw_height sw_zernike_sum(int first, int count,
             int even = (m ? j + j % 2 : j) - first,
                 odd = m ? j + 1 - j % 2 - first : -1;
             double norm = sqrt((m ? 2.0 : 1.0) * (n + 1));
-            double cosine =
-                even >= 0 && even < count ? norm * coefficients[even] : 0;
-            double sine =
-                odd >= 0 && odd < count ? norm * coefficients[odd] : 0;
+            double cosine = even >= 0 && even < coefficient_count
+                                ? norm * coefficients[even]
+                                : 0;
+            double sine = odd >= 0 && odd < coefficient_count
+                              ? norm * coefficients[odd]
+                              : 0;
             double angular = cosine * power.re + sine * power.im;
             sum.value += q * angular;
             sum.dx += 2 * x * slope * angular +
@@ -75,18 +83,19 @@ SW_INLINE sw_height sw_zernike_sum(int first, int count,
     return sum;
 }
 
-/* Polynomial j at (x, y), in units of the radius. It goes on beyond the disc.
- */
+/* Polynomial j, from 1 to SW_MAX_ZERNIKE, at (x, y) in units of the radius.
+ * Beyond the disc it is the same polynomial. */
 SW_INLINE sw_height sw_zernike(int j, double x, double y)
 {
     const double one = 1;
     return sw_zernike_sum(j, 1, &one, x, y);
 }
 
-/* Draws the sum of coefficients[k] times polynomial k + 1 on a disc in the
- * middle of a grid. Pixels whose centres are outside it get that value, which
- * may be NaN. */
+/* Fills map, an image on grid, with the sum of coefficients[k] times polynomial
+ * k + 1 on a disc in its middle. There are at most SW_MAX_ZERNIKE coefficients,
+ * in the unit of the map. A pixel whose centre is beyond the disc is set to
+ * outside, which may be NaN. */
 SW_API sw_status sw_zernike_map(sw_context *ctx, sw_grid grid,
-                                double diameter_m, size_t count,
+                                double diameter_m, size_t coefficient_count,
                                 const double *coefficients, float outside,
                                 float *map);

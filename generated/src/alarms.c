@@ -1,12 +1,13 @@
 /* Tangled from noweb/5-time/alarms.nw; edit that file. */
 #include "src/alarms.cu"
 
-double sw_bootstrap_level(size_t count, const double *maxima, double fap)
+double sw_bootstrap_level(size_t resample_count, const double *maxima,
+                          double fap)
 {
-    if (!count || !maxima || !(fap >= 0 && fap <= 1))
+    if (!resample_count || !maxima || !(fap >= 0 && fap <= 1))
         return NAN;
-    size_t rank =
-        sw_min_size((size_t)rint((1 - fap) * (double)count), count - 1);
+    size_t rank = sw_min_size((size_t)rint((1 - fap) * (double)resample_count),
+                              resample_count - 1);
     union {
         uint64_t bits;
         double value;
@@ -14,7 +15,7 @@ double sw_bootstrap_level(size_t count, const double *maxima, double fap)
     for (int bit = 61; bit >= 0; bit--) {
         size_t below = 0;
         trial.bits = level.bits | (uint64_t)1 << bit;
-        for (size_t b = 0; b < count; b++)
+        for (size_t b = 0; b < resample_count; b++)
             below += maxima[b] < trial.value;
         level = below <= rank ? trial : level;
     }
@@ -24,11 +25,11 @@ double sw_bootstrap_level(size_t count, const double *maxima, double fap)
 sw_status sw_periodogram_bootstrap(sw_context *ctx, sw_curve curve,
                                    sw_frequencies frequencies,
                                    const sw_periodogram_options *options,
-                                   sw_sequence sequence, size_t count,
+                                   sw_sequence sequence, size_t resample_count,
                                    const uint32_t *rows, double *maxima)
 {
     sw_call call = sw_begin(ctx);
-    SW_WITHIN(&call, count, 1, 1e9);
+    SW_WITHIN(&call, resample_count, 1, 1e9);
     SW_WITHIN(&call, sequence.first, 0, 1e11);
     SW_GIVEN(&call, maxima);
     sw_batch empty = sw_batch_begin(&call, options, false), data = empty;
@@ -38,12 +39,12 @@ sw_status sw_periodogram_bootstrap(sw_context *ctx, sw_curve curve,
                       ? sw_min_size(SW_MOST_SERIES,
                                     2 * (size_t)SW_BATCH_POINTS / curve.n + 1)
                       : 1;
-    for (size_t from = 0; from < count && sw_ok(&call); from += each) {
+    for (size_t from = 0; from < resample_count && sw_ok(&call); from += each) {
         sw_call part = sw_begin(ctx);
         sw_batch b = empty;
-        b.count = sw_min_size(each, count - from);
-        b.done_before = (double)from / (double)count;
-        b.done_after = (double)(from + b.count) / (double)count;
+        b.count = sw_min_size(each, resample_count - from);
+        b.done_before = (double)from / (double)resample_count;
+        b.done_after = (double)(from + b.count) / (double)resample_count;
         const uint32_t *drawn = rows ? rows + from * curve.n : NULL;
         if (drawn) {
             drawn = SW_IN(&part, drawn, b.count * curve.n);

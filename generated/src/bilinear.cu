@@ -5,7 +5,7 @@
 
 typedef struct {
     sw_grid from, to;
-    sw_point shift;
+    sw_point shift_m;
     const uint8_t *mask;
     sw_sparse out;
 } bilinear_rows_args;
@@ -18,8 +18,8 @@ SW_HOT double snap(double x)
 SW_KERNEL(bilinear_rows)
 {
     sw_point p = sw_grid_point(a->to, (int)(i % a->to.nx), (int)(i / a->to.nx));
-    p.x += a->shift.x;
-    p.y += a->shift.y;
+    p.x += a->shift_m.x;
+    p.y += a->shift_m.y;
     p = sw_grid_locate(a->from, p);
     double x = snap(p.x), y = snap(p.y), s = x - floor(x), t = y - floor(y);
     bool inside = x >= 0 && y >= 0 && x + 1 <= (double)a->from.nx &&

@@ -1,16 +1,16 @@
 /* Tangled from noweb/2-numerics/chebyshev.nw; edit that file. */
 #include "src/chebyshev.cu"
 
-sw_status sw_chebyshev_array(sw_context *ctx, size_t count, const double *c,
-                             double low, double high, size_t n, const double *x,
-                             double *y)
+sw_status sw_chebyshev_array(sw_context *ctx, size_t coefficient_count,
+                             const double *c, double low, double high, size_t n,
+                             const double *x, double *y)
 {
     sw_call call = sw_begin(ctx);
     SW_POSITIVE(&call, high - low);
-    sum_series_args a = {count,
+    sum_series_args a = {coefficient_count,
                          low,
                          high,
-                         SW_IN(&call, c, count),
+                         SW_IN(&call, c, coefficient_count),
                          SW_IN(&call, x, n),
                          SW_OUT(&call, y, n)};
     sw_check_values(&call, "x", n, a.x, true, low, high);

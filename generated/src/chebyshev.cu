@@ -3,7 +3,7 @@
 #include "src/arrays.h"
 
 typedef struct {
-    size_t count;
+    size_t coefficient_count;
     double low, high;
     const double *c, *x;
     double *y;
@@ -11,5 +11,6 @@ typedef struct {
 
 SW_KERNEL(sum_series)
 {
-    a->y[i] = sw_chebyshev(a->count, a->c, a->low, a->high, a->x[i]);
+    a->y[i] =
+        sw_chebyshev(a->coefficient_count, a->c, a->low, a->high, a->x[i]);
 }

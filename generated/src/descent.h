@@ -14,7 +14,7 @@ typedef struct {
     double *room;             /* for 2 n (n + 2) numbers */
 } sw_descent;
 
-/* Improves p until a step gains less than this fraction, and gives the cost
- * there. */
+/* Improves p for at most this many steps, or until one lowers the cost by less
+ * than the fraction gain. Gives the cost there. */
 SW_SHARED double sw_descend(sw_call *call, const sw_descent *d, int steps,
                             double gain, double *p);

@@ -33,12 +33,12 @@ static double highest_useful(size_t n, double *t, double span)
 
 sw_status sw_frequencies_automatic(sw_context *ctx, size_t n, const double *t,
                                    const sw_frequency_options *options,
-                                   sw_frequencies *grid)
+                                   sw_frequencies *frequencies)
 {
     sw_call call = sw_begin(ctx);
     sw_frequency_options o = sw_frequency_defaults();
     SW_OPTIONS(&call, options, o);
-    SW_GIVEN(&call, grid);
+    SW_GIVEN(&call, frequencies);
     SW_WITHIN(&call, o.oversample, 0, 1e6);
     SW_WITHIN(&call, o.step, 0, DBL_MAX);
     SW_WITHIN(&call, o.min_frequency, 0, DBL_MAX);
@@ -82,6 +82,6 @@ sw_status sw_frequencies_automatic(sw_context *ctx, size_t n, const double *t,
                "needs %.3g frequencies",
                usual, span, count);
     if (sw_ok(&call))
-        *grid = (sw_frequencies){first, step, (size_t)count, NULL};
+        *frequencies = (sw_frequencies){first, step, (size_t)count, NULL};
     return sw_end(&call);
 }

@@ -1,29 +1,13 @@
 /* Tangled from noweb/1-core/memory.nw; edit that file. */
+#include "src/openblas.h"
 #include "src/pool.h"
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-
-static void leave_room_for_openblas(sw_call *call, size_t bytes)
-{
-    const size_t buffer = 140000000;
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) || limit.rlim_cur == RLIM_INFINITY)
-        return;
-    void *volatile both = malloc(bytes + buffer);
-    if (!both)
-        sw_fail(call, SW_ENOMEM,
-                "cannot allocate %.4g GB of host memory, and keep %.2g GB for "
-                "OpenBLAS, within the limit of %.4g GB on address space",
-                1e-9 * (double)bytes, 1e-9 * (double)buffer,
-                1e-9 * (double)limit.rlim_cur);
-    free(both);
-}
 
 void *sw_take_memory(sw_call *call, size_t bytes, bool on_device)
 {
     if (sw_ok(call) && !on_device && bytes <= SW_MAX_BYTES)
-        leave_room_for_openblas(call, bytes);
+        sw_leave_room_for_openblas(call, bytes);
     if (!sw_ok(call))
         return NULL;
     void *array = NULL;

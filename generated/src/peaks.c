@@ -38,52 +38,55 @@ static double highest_listed(sw_call *call, const sw_frequencies *frequencies)
 sw_status sw_periodogram_peaks(sw_context *ctx, sw_curve curve,
                                sw_frequencies frequencies,
                                const sw_periodogram_options *options,
-                               size_t count, sw_peak *peaks)
+                               size_t peak_count, sw_peak *peaks)
 {
     sw_call call = sw_begin(ctx);
-    SW_WITHIN(&call, count, 1, SW_MAX_PEAKS);
+    SW_WITHIN(&call, peak_count, 1, SW_MAX_PEAKS);
     sw_batch b = sw_batch_begin(&call, options, false);
     sw_batch_of_one(&call, &b, curve, frequencies);
-    sw_find_peaks(&call, &b, count, true, highest_listed(&call, &frequencies),
-                  SW_OUT(&call, peaks, count));
+    sw_find_peaks(&call, &b, peak_count, true,
+                  highest_listed(&call, &frequencies),
+                  SW_OUT(&call, peaks, peak_count));
     return sw_end(&call);
 }
 
-sw_status sw_periodogram_batch(sw_context *ctx, size_t curves,
-                               const size_t *starts, sw_curve points,
-                               size_t grid_count, const sw_frequencies *grids,
+sw_status sw_periodogram_batch(sw_context *ctx, size_t count,
+                               const size_t *starts, sw_curve curves,
+                               size_t grid_count,
+                               const sw_frequencies *frequencies,
                                const sw_periodogram_options *options,
-                               size_t count, sw_peak *peaks,
+                               size_t peak_count, sw_peak *peaks,
                                sw_status *statuses)
 {
     sw_call call = sw_begin(ctx);
     const sw_batch empty = sw_batch_begin(&call, options, false);
-    SW_WITHIN(&call, curves, 1, 1e9);
-    SW_WITHIN(&call, count, 1, SW_MAX_PEAKS);
+    SW_WITHIN(&call, count, 1, 1e9);
+    SW_WITHIN(&call, peak_count, 1, SW_MAX_PEAKS);
     SW_GIVEN(&call, starts);
-    SW_GIVEN(&call, grids);
+    SW_GIVEN(&call, frequencies);
     SW_GIVEN(&call, peaks);
-    SW_GIVEN(&call, points.t);
-    SW_GIVEN(&call, points.y);
-    if (grid_count != 1 && grid_count != curves)
+    SW_GIVEN(&call, curves.t);
+    SW_GIVEN(&call, curves.y);
+    if (grid_count != 1 && grid_count != count)
         sw_fail(&call, SW_EINVAL, "grid_count is %zu; it must be 1 or %zu",
-                grid_count, curves);
-    for (size_t i = 0; i < curves && sw_ok(&call); i++) {
-        if (starts[i + 1] < starts[i] || starts[i + 1] > points.n)
+                grid_count, count);
+    for (size_t i = 0; i < count && sw_ok(&call); i++) {
+        if (starts[i + 1] < starts[i] || starts[i + 1] > curves.n)
             sw_fail(&call, SW_EINVAL,
                     "starts[%zu] is %zu; it must be from %zu to %zu", i + 1,
-                    starts[i + 1], starts[i], points.n);
-        if (grid_count > 1 && grids[i].list)
-            sw_fail(&call, SW_EINVAL,
-                    "grids[%zu] is a list; only a grid for all curves may be",
-                    i);
+                    starts[i + 1], starts[i], curves.n);
+        if (grid_count > 1 && frequencies[i].list)
+            sw_fail(
+                &call, SW_EINVAL,
+                "frequencies[%zu] is a list; only a grid for all curves may be",
+                i);
         sw_series_of(&call, &empty, starts[i + 1] - starts[i],
-                     grids[grid_count > 1 ? i : 0]);
+                     frequencies[grid_count > 1 ? i : 0]);
     }
-    double highest = sw_ok(&call) ? highest_listed(&call, grids) : 0;
-    for (size_t from = 0, to = 0; from < curves && sw_ok(&call); from = to) {
+    double highest = sw_ok(&call) ? highest_listed(&call, frequencies) : 0;
+    for (size_t from = 0, to = 0; from < count && sw_ok(&call); from = to) {
         to++;
-        while (to < curves && to - from < SW_MOST_SERIES &&
+        while (to < count && to - from < SW_MOST_SERIES &&
                (starts[to + 1] - starts[from]) * empty.o.terms <=
                    SW_BATCH_POINTS / 4)
             to++;
@@ -91,21 +94,21 @@ sw_status sw_periodogram_batch(sw_context *ctx, size_t curves,
         sw_batch b = empty;
         size_t at = starts[from];
         sw_curve curve = {starts[to] - at,
-                          points.t + at,
-                          points.y + at,
-                          points.dy ? points.dy + at : NULL,
-                          points.group ? points.group + at : NULL,
-                          points.groups};
+                          curves.t + at,
+                          curves.y + at,
+                          curves.dy ? curves.dy + at : NULL,
+                          curves.group ? curves.group + at : NULL,
+                          curves.groups};
         b.count = to - from;
-        b.done_before = (double)from / (double)curves;
-        b.done_after = (double)to / (double)curves;
+        b.done_before = (double)from / (double)count;
+        b.done_after = (double)to / (double)count;
         b.on_host = SW_HOST_SCRATCH(&part, sw_series, b.count);
         for (size_t i = from; i < to && sw_ok(&part); i++)
             b.on_host[i - from] =
                 sw_series_of(&part, &b, starts[i + 1] - starts[i],
-                             grids[grid_count > 1 ? i : 0]);
+                             frequencies[grid_count > 1 ? i : 0]);
         if (curve.n) /* else there is nothing to stage, and nothing is found */
-            sw_batch_prepare(&part, &b, curve, *grids, NULL);
+            sw_batch_prepare(&part, &b, curve, *frequencies, NULL);
         for (size_t i = from; i < to && sw_ok(&part); i++) {
             sw_series *s = &b.on_host[i - from];
             if (!curve.n)
@@ -117,9 +120,9 @@ sw_status sw_periodogram_batch(sw_context *ctx, size_t curves,
             else
                 sw_refuse_flaw(&part, &b, s, i);
         }
-        sw_peak *theirs = peaks + from * count;
-        sw_find_peaks(&part, &b, count, true, highest,
-                      SW_OUT(&part, theirs, b.count * count));
+        sw_peak *theirs = peaks + from * peak_count;
+        sw_find_peaks(&part, &b, peak_count, true, highest,
+                      SW_OUT(&part, theirs, b.count * peak_count));
         call.status = sw_end(&part);
     }
     return sw_end(&call);

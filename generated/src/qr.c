@@ -78,7 +78,8 @@ static sw_status apply(sw_qr *qr, bool wide, bool solve, size_t count,
                 length);
     SW_WITHIN(&call, count, 1, sw_min_size(INT_MAX / rows, 10000000));
     b = SW_STAGE_REAL(&call, b, count * rows, wide, SW_READ);
-    x = SW_STAGE_REAL(&call, x, count * length, wide, SW_WRITE);
+    x = sw_stage(&call, solve ? "x" : "y", x,
+                 sw_times(count * length, sw_width(wide)), SW_WRITE);
     size_t bytes = count * rows * sw_width(wide);
     void *y = sw_scratch(&call, bytes, false);
     SW_TRY(&call, sw_copy(qr->ctx, bytes, b, y));

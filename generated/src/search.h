@@ -4,7 +4,7 @@
 
 typedef void sw_round_fn(sw_call *call, const sw_round *r, void *user);
 
-/* Finds the powers of a batch, and shows each round to keep.  */
+/* Finds the powers of a batch, and shows each round to keep. */
 SW_SHARED void sw_search(sw_call *call, const sw_batch *b, sw_round_fn *keep,
                          void *user);
 

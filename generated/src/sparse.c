@@ -160,21 +160,21 @@ static sw_status create(sw_context *ctx, bool wide, size_t rows, size_t columns,
 }
 
 sw_status sw_sparse_create_f32(sw_context *ctx, size_t rows, size_t columns,
-                               size_t entries, const int32_t *starts,
+                               size_t entry_count, const int32_t *starts,
                                const int32_t *indices, const float *values,
                                sw_sparse **matrix)
 {
-    return create(ctx, false, rows, columns, entries, starts, indices, values,
-                  matrix);
+    return create(ctx, false, rows, columns, entry_count, starts, indices,
+                  values, matrix);
 }
 
 sw_status sw_sparse_create_f64(sw_context *ctx, size_t rows, size_t columns,
-                               size_t entries, const int32_t *starts,
+                               size_t entry_count, const int32_t *starts,
                                const int32_t *indices, const double *values,
                                sw_sparse **matrix)
 {
-    return create(ctx, true, rows, columns, entries, starts, indices, values,
-                  matrix);
+    return create(ctx, true, rows, columns, entry_count, starts, indices,
+                  values, matrix);
 }
 
 static sw_status read_arrays(const sw_sparse *m, bool wide, int32_t *starts,

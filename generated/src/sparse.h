@@ -54,6 +54,5 @@ SW_SHARED void sw_make_room(sw_call *call, sw_sparse *matrix);
         SW_RUN(call, kernel, (matrix)->rows, &(args)); \
     }
 
-/* The transpose, in scratch on the host, of a matrix whose arrays are anywhere.
- */
+/* The transpose, in host scratch, of a matrix whose arrays are anywhere. */
 SW_SHARED sw_sparse sw_transpose_on_host(sw_call *call, const sw_sparse *m);

@@ -24,8 +24,8 @@ static sw_sparse *transpose_of(sw_call *call, sw_sparse *m)
 }
 
 static sw_status multiply(sw_sparse *m, bool wide, sw_op op, double alpha,
-                          size_t nx, const void *x, double beta, size_t ny,
-                          void *y)
+                          size_t x_count, const void *x, double beta,
+                          size_t y_count, void *y)
 {
     if (!m)
         return SW_EINVAL;
@@ -35,12 +35,13 @@ static sw_status multiply(sw_sparse *m, bool wide, sw_op op, double alpha,
            out = transposed ? m->columns : m->rows;
     if (wide != m->wide)
         sw_fail(&call, SW_EINVAL, "the matrix is in %s", wide ? "f32" : "f64");
-    if (nx != in || ny != out)
-        sw_fail(&call, SW_EINVAL,
-                "nx is %zu and ny is %zu, but op(matrix) is %zu by %zu", nx, ny,
-                out, in);
-    x = SW_STAGE_REAL(&call, x, nx, wide, SW_READ);
-    y = SW_STAGE_REAL(&call, y, ny, wide, SW_UPDATE(beta));
+    if (x_count != in || y_count != out)
+        sw_fail(
+            &call, SW_EINVAL,
+            "x_count is %zu and y_count is %zu, but op(matrix) is %zu by %zu",
+            x_count, y_count, out, in);
+    x = SW_STAGE_REAL(&call, x, x_count, wide, SW_READ);
+    y = SW_STAGE_REAL(&call, y, y_count, wide, SW_UPDATE(beta));
     if (transposed && sw_ok(&call))
         m = transpose_of(&call, m);
     if (!m || !sw_ok(&call))
@@ -63,10 +64,10 @@ static sw_status multiply(sw_sparse *m, bool wide, sw_op op, double alpha,
                   (int64_t)m->columns, (int64_t)m->entries, m->starts,
                   m->indices, m->values, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
                   CUSPARSE_INDEX_BASE_ZERO, type);
-        SW_VENDOR(&call, SW_SPARSE, cusparseCreateDnVec, &dx, (int64_t)nx,
+        SW_VENDOR(&call, SW_SPARSE, cusparseCreateDnVec, &dx, (int64_t)x_count,
                   (void *)x, type);
-        SW_VENDOR(&call, SW_SPARSE, cusparseCreateDnVec, &dy, (int64_t)ny, y,
-                  type);
+        SW_VENDOR(&call, SW_SPARSE, cusparseCreateDnVec, &dy, (int64_t)y_count,
+                  y, type);
         SW_CUSPARSE(&call, cusparseSpMV_bufferSize, how, pa, ds, dx, pb, dy,
                     type, CUSPARSE_SPMV_CSR_ALG2, &bytes);
         void *work = sw_scratch(&call, bytes, false);
@@ -86,15 +87,15 @@ static sw_status multiply(sw_sparse *m, bool wide, sw_op op, double alpha,
 }
 
 sw_status sw_sparse_matvec_f32(sw_sparse *matrix, sw_op op, float alpha,
-                               size_t nx, const float *x, float beta, size_t ny,
-                               float *y)
+                               size_t x_count, const float *x, float beta,
+                               size_t y_count, float *y)
 {
-    return multiply(matrix, false, op, alpha, nx, x, beta, ny, y);
+    return multiply(matrix, false, op, alpha, x_count, x, beta, y_count, y);
 }
 
 sw_status sw_sparse_matvec_f64(sw_sparse *matrix, sw_op op, double alpha,
-                               size_t nx, const double *x, double beta,
-                               size_t ny, double *y)
+                               size_t x_count, const double *x, double beta,
+                               size_t y_count, double *y)
 {
-    return multiply(matrix, true, op, alpha, nx, x, beta, ny, y);
+    return multiply(matrix, true, op, alpha, x_count, x, beta, y_count, y);
 }

@@ -36,12 +36,12 @@ sw_status sw_stopwatch_reset(sw_stopwatch *watch)
     return sw_end(&call);
 }
 
-sw_status sw_stopwatch_read(sw_stopwatch *watch, double *seconds)
+sw_status sw_stopwatch_read(sw_stopwatch *watch, double *elapsed_s)
 {
     if (!watch)
         return SW_EINVAL;
     sw_call call = sw_begin(watch->ctx);
-    SW_GIVEN(&call, seconds);
+    SW_GIVEN(&call, elapsed_s);
     double elapsed = omp_get_wtime() - watch->start_s;
     if (sw_on_gpu(&call)) {
         float ms = 0;
@@ -51,7 +51,7 @@ sw_status sw_stopwatch_read(sw_stopwatch *watch, double *seconds)
         elapsed = 1e-3 * ms;
     }
     if (sw_ok(&call))
-        *seconds = elapsed;
+        *elapsed_s = elapsed;
     return sw_end(&call);
 }
 

@@ -1,8 +1,6 @@
 /* Tangled from noweb/1-core/vendors.nw; edit that file. */
 #include "src/vendors.h"
 #include <dlfcn.h>
-#include <omp.h>
-#include <pthread.h>
 
 #ifdef SW_WITH_CUDA
 static const struct {
@@ -87,23 +85,4 @@ void sw_close_vendors(sw_context *ctx)
         SW_VENDOR(&call, SW_BLAS, cublasDestroy, v[SW_BLAS].handle);
     sw_end(&call);
     sw_free_owned(ctx, v);
-}
-
-static pthread_mutex_t openblas = PTHREAD_MUTEX_INITIALIZER;
-
-static bool may_use_team(void)
-{
-    return omp_get_max_threads() > 1 && !omp_in_parallel();
-}
-
-void sw_enter_openblas(void)
-{
-    if (may_use_team())
-        pthread_mutex_lock(&openblas);
-}
-
-void sw_leave_openblas(void)
-{
-    if (may_use_team())
-        pthread_mutex_unlock(&openblas);
 }

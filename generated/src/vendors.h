@@ -1,5 +1,6 @@
 /* Tangled from noweb/1-core/vendors.nw; edit that file. */
 #pragma once
+#include "src/openblas.h"
 #include "src/pool.h"
 #ifdef SW_WITH_CUDA
 #include <cublas_v2.h>
@@ -47,9 +48,3 @@ SW_SHARED void sw_check_vendor(sw_call *call, sw_vendor_id id, const char *name,
 #define SW_CUSOLVER(call, ...) SW_HANDLED(call, SW_SOLVER, __VA_ARGS__)
 #define SW_CUSPARSE(call, ...) SW_HANDLED(call, SW_SPARSE, __VA_ARGS__)
 #define SW_CUFFT(call, ...) SW_VENDOR(call, SW_FFT, __VA_ARGS__)
-
-SW_SHARED void sw_enter_openblas(void);
-SW_SHARED void sw_leave_openblas(void);
-
-#define SW_OPENBLAS(step) \
-    (sw_enter_openblas(), (void)(step), sw_leave_openblas())

@@ -5,7 +5,7 @@
 typedef struct {
     sw_grid grid;
     double radius;
-    int count;
+    int coefficient_count;
     const double *coefficients;
     float outside, *map;
 } draw_zernike_args;
@@ -17,5 +17,7 @@ SW_PIXELS(draw_zernike)
     a->map[(size_t)y * a->grid.nx + (size_t)x] =
         u * u + v * v > 1 + 1e-12
             ? a->outside
-            : (float)sw_zernike_sum(1, a->count, a->coefficients, u, v).value;
+            : (float)sw_zernike_sum(1, a->coefficient_count, a->coefficients, u,
+                                    v)
+                  .value;
 }
