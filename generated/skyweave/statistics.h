@@ -4,8 +4,9 @@
 
 typedef struct {
     double weight; /* the sum of the weights, or the number of elements used */
-    double mean, variance,
-        deviation; /* the variance is over weight, not n - 1 */
+    double mean;
+    double variance;  /* over weight, not n - 1 */
+    double deviation; /* its root */
 } sw_moments;
 
 /* The moments of x[i] - minus[i] over n elements. Any of minus, mask and
@@ -14,6 +15,7 @@ typedef struct {
 SW_API sw_status sw_moments_f32(sw_context *ctx, size_t n, const float *x,
                                 const float *minus, const uint8_t *mask,
                                 const float *weights, sw_moments *moments);
+/* The same for doubles. Both sum in double, and wait for the result. */
 SW_API sw_status sw_moments_f64(sw_context *ctx, size_t n, const double *x,
                                 const double *minus, const uint8_t *mask,
                                 const double *weights, sw_moments *moments);

@@ -75,6 +75,8 @@ void sw_context_destroy(sw_context *ctx)
     sw_close_vendors(ctx);
     sw_memory_trim(ctx);
     sw_call call = sw_begin(ctx);
+    if (ctx->mailbox)
+        SW_CUDA(&call, cudaFreeHost(ctx->mailbox));
     if (ctx->on_gpu)
         SW_CUDA(&call, cudaStreamDestroy(ctx->stream));
     sw_end(&call);

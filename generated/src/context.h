@@ -10,6 +10,7 @@ struct sw_context {
     void *stream;
     struct sw_block *pool;
     size_t allocations;
+    void *mailbox;
     struct sw_vendor *vendors;
     struct sw_fft *recent_ffts[8]; /* kept for calls that have no plan */
     void (*destroy_fft)(struct sw_fft *);

@@ -108,3 +108,13 @@ sw_status sw_zero(sw_context *ctx, size_t bytes, void *array)
         SW_CUDA(&call, cudaMemsetAsync(local, 0, bytes, ctx->stream));
     return sw_end(&call);
 }
+
+void *sw_mailbox(sw_call *call, void *own)
+{
+    if (sw_on_gpu(call) && !call->ctx->mailbox) {
+        SW_CUDA(call, cudaHostAlloc(&call->ctx->mailbox, SW_MAILBOX_BYTES,
+                                    cudaHostAllocMapped));
+        call->ctx->allocations++;
+    }
+    return sw_on_gpu(call) ? call->ctx->mailbox : own;
+}

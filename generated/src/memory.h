@@ -8,3 +8,10 @@ SW_SHARED void sw_give_memory(sw_context *ctx, void *array, bool on_device);
 SW_SHARED void sw_check_array(sw_call *call, const char *name,
                               const void *array, size_t bytes);
 SW_SHARED bool sw_is_remote(sw_call *call, const void *array);
+
+enum {
+    SW_MAILBOX_BYTES = 16384
+};
+
+/* The mailbox on a GPU, and otherwise the caller's own array. */
+SW_SHARED void *sw_mailbox(sw_call *call, void *own);

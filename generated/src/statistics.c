@@ -7,7 +7,7 @@ static sw_status measure(sw_context *ctx, bool wide, size_t n, const void *x,
 {
     sw_call call = sw_begin(ctx);
     SW_GIVEN(&call, moments);
-    part parts[512], total = {0, 0, 0};
+    part parts[512] = {{0, 0, 0}}, total = {0, 0, 0};
     sum_parts_args a = {.n = n, .wide = wide};
     a.x = SW_STAGE_REAL(&call, x, n, wide, SW_READ);
     a.minus = SW_STAGE_REAL(&call, minus, n, wide, SW_READ | SW_OPTIONAL);
@@ -15,11 +15,12 @@ static sw_status measure(sw_context *ctx, bool wide, size_t n, const void *x,
     a.mask = SW_IN_OR_NULL(&call, mask, n);
     a.parts = sw_on_gpu(&call) ? 2 * (size_t)ctx->multiprocessors : 256;
     a.parts = sw_min_size(sw_min_size(a.parts, 512), n / 8192 + 1);
-    a.results = SW_SCRATCH(&call, part, a.parts);
+    _Static_assert(sizeof parts <= SW_MAILBOX_BYTES, "room for the parts");
+    a.results = sw_mailbox(&call, parts);
     SW_RUN(&call, sum_parts, &a);
-    SW_TRY(&call, sw_copy(ctx, a.parts * sizeof(part), a.results, parts));
+    SW_TRY(&call, sw_synchronize(ctx));
     for (size_t k = 0; sw_ok(&call) && k < a.parts; k++)
-        total = merge(total, parts[k]);
+        total = merge(total, a.results[k]);
     if (total.weight == 0)
         sw_fail(&call, SW_EINVAL, "the mask and weights leave no element");
     if (!isfinite(total.weight))

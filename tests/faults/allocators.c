@@ -133,6 +133,8 @@ void watched_cblas_dgemm(CBLAS_ORDER order, CBLAS_TRANSPOSE op_a,
         return error;                                                \
     }
 WATCH_MAKER(cudaMalloc, (void **made, size_t bytes), (made, bytes))
+WATCH_MAKER(cudaHostAlloc, (void **made, size_t bytes, unsigned flags),
+            (made, bytes, flags))
 WATCH_MAKER(cudaStreamCreate, (cudaStream_t * made), (made))
 WATCH_MAKER(cudaStreamCreateWithFlags, (cudaStream_t * made, unsigned flags),
             (made, flags))
@@ -148,6 +150,7 @@ WATCH_MAKER(cudaGraphInstantiateWithFlags,
         return f(release(object));        \
     }
 WATCH_DESTROYER(cudaFree)
+WATCH_DESTROYER(cudaFreeHost)
 WATCH_DESTROYER(cudaStreamDestroy)
 WATCH_DESTROYER(cudaEventDestroy)
 WATCH_DESTROYER(cudaGraphExecDestroy)

@@ -2,7 +2,8 @@
 # they reach allocators.c. Other libraries, CUDA's included, keep the real ones.
 WATCHED := malloc calloc realloc posix_memalign free fopen fclose cblas_dgemm \
            fftw_plan_many_dft fftwf_plan_many_dft fftw_destroy_plan fftwf_destroy_plan \
-           cudaMalloc cudaFree cudaStreamCreate cudaStreamCreateWithFlags cudaStreamDestroy \
+           cudaMalloc cudaFree cudaHostAlloc cudaFreeHost \
+           cudaStreamCreate cudaStreamCreateWithFlags cudaStreamDestroy \
            cudaEventCreate cudaEventDestroy cudaGraphInstantiateWithFlags cudaGraphExecDestroy
 
 $(OUT)/obj/watched.a: $(OUT)/obj/libskyweave.a tests/faults/rules.mk
