@@ -501,6 +501,37 @@ TEST(spots_are_numbered_whatever_their_shift_scale_and_turn)
     sw_hartmann_destroy(test);
 }
 
+/* The corners of a square grid pass no light, and its middle spot is at 0. */
+TEST(dark_holes_take_no_spots_and_a_crowd_of_spots_is_refused)
+{
+    sw_hole holes[25];
+    for (int k = 0; k < 25; k++)
+        holes[k] = (sw_hole){sw_grid_point((sw_grid){5, 5, 0.08}, k % 5, k / 5),
+                             {0.005, 0.005},
+                             SW_HOLE_ELLIPSE};
+    sw_hartmann_options o = odd_telescope();
+    o.hole_count = 25;
+    o.holes = holes;
+    sw_hartmann *test = create(o, false);
+    sw_spot spots[25];
+    sw_point *found = NEW(sw_point, 7919), centres[25];
+    size_t n = 0;
+    OK(sw_hartmann_spots(test, 1.2, spots));
+    for (size_t k = 25; k-- > 0;)
+        if (spots[k].area_m2 > 0)
+            found[n++] = spots[k].centre_m;
+    EQUAL(n, 21);
+    OK(sw_hartmann_match_spots(test, 1.2, n, found, centres));
+    for (size_t k = 0; k < 25; k++)
+        CHECK(spots[k].area_m2 > 0 ? centres[k].x == spots[k].centre_m.x
+                                   : isnan(centres[k].x));
+    for (size_t k = 0; k < 7919; k++)
+        found[k] = (sw_point){0.1 * noise(), 0.1 * noise()};
+    REFUSED(sw_hartmann_match_spots(test, 1.2, 7919, found, centres),
+            "7919 spots are too many");
+    sw_hartmann_destroy(test);
+}
+
 /* The default telescope's spots on two planes, with one term of figure. */
 static void spots_with(size_t term, double rms_m, sw_point planes[2][258])
 {

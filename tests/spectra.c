@@ -131,7 +131,7 @@ TEST(a_constant_index_has_no_absorption_and_bad_grids_are_refused)
                                              .anchor_wavenumber = 400},
                             1, n, k),
             "anchor");
-    REFUSED(sw_kk_transform(ctx, 1, nu, NULL, 1, n, k), "points");
+    REFUSED(sw_kk_transform(ctx, 1, nu, NULL, 1, n, k), "point_count is 1");
     n[3] = NAN;
     REFUSED(sw_kk_transform(ctx, 5, nu, NULL, 1, n, k), "in");
     nu[2] = 510;
@@ -346,15 +346,18 @@ SLOW_TEST(fits_recover_the_radius_and_where_it_is_unambiguous_k)
         sw_sphere_fit_summary s = {.size = sizeof s};
         sw_complex_f64 *index = NEW(sw_complex_f64, t.rows);
         double *model = NEW(double, t.rows), *data = column_of(t, "A_noisy"),
-               squares = 0, worst = 0;
+               squares = 0, worst = 0, worst_n = 0;
         OK(sw_sphere_fit(scope, t.rows, column_of(t, "nu"), data, &o, index,
                          model, &s));
         for (size_t j = 0; j < t.rows; j++) {
             worst = fmax(worst, fabs(index[j].im - cell(t, j, "k")));
+            worst_n = fmax(worst_n, fabs(index[j].re - cell(t, j, "n")));
             squares += pow(model[j] - data[j], 2);
         }
         CLOSE(s.solutions->radius_um, form < 2 ? 2.5 : 5,
               form < 2 ? 0.005 : 0.01);
+        NEAR(s.solutions->n_inf, sqrt(2.19), 0.01);
+        CHECK(form == 2 || worst_n < 0.01);
         CLOSE(s.solutions->residual, sqrt(squares / (double)t.rows), 1e-6);
         CHECK(s.solutions->residual < 1.1e-3 && (form == 2 || worst < 0.01));
         sw_microscope_destroy(scope);
@@ -380,8 +383,24 @@ TEST(a_short_spectrum_of_one_band_is_fitted_exactly)
     OK(sw_sphere_fit(scope, N, nu, a, &o, index, model, &s));
     CLOSE(s.solutions->radius_um, 3.33, 1e-6);
     CLOSE(s.bands->width, 25, 1e-6);
+    o.band_count = 0; /* a free form's n is n_inf plus the transform of its k */
+    OK(sw_sphere_fit(scope, N, nu, a, &o, index, model, &s));
+    double k[N];
+    for (int j = 0; j < N; j++)
+        k[j] = index[j].im;
+    const double *n =
+        transformed(N, nu, (sw_kk_options){.n_inf = s.solutions->n_inf}, 1, k);
+    for (int j = 0; j < N; j++)
+        NEAR(index[j].re, n[j], 1e-12);
     o.clear_window[1] = 1620;
     REFUSED(sw_sphere_fit(scope, N, nu, a, &o, index, model, &s),
             "holds 3 points");
+    o.clear_window[0] = 1950;
+    o.clear_window[1] = 0;
+    REFUSED(sw_sphere_fit(scope, N, nu, a, &o, index, model, &s),
+            "1950 to 0, holds 0 points");
+    o.radius_um[1] = 0;
+    REFUSED(sw_sphere_fit(scope, N, nu, a, &o, index, model, &s),
+            "radius_um[1] is 0");
     sw_microscope_destroy(scope);
 }

@@ -3,10 +3,12 @@
 #include "skyweave/scalars.h"
 
 typedef struct {
-    double centre, strength, width; /* the first and last in 1/cm */
+    double centre;   /* in 1/cm */
+    double strength; /* what it adds to n squared, far below its centre */
+    double width;    /* the damping: the full width at half height, in 1/cm */
 } sw_oscillator;
 
-/* What one oscillator adds to the square of the index. */
+/* What one oscillator adds to (n + ik)^2, at a wavenumber in 1/cm. */
 SW_INLINE sw_complex_f64 sw_oscillator_term(sw_oscillator o, double wavenumber)
 {
     double re = (o.centre - wavenumber) * (o.centre + wavenumber),
@@ -16,14 +18,15 @@ SW_INLINE sw_complex_f64 sw_oscillator_term(sw_oscillator o, double wavenumber)
     return term;
 }
 
-/* n + ik for a sum of oscillators whose strengths and widths are not negative.
- */
-SW_INLINE sw_complex_f64 sw_oscillator_index(double n_inf, size_t count,
+/* n + ik at a wavenumber in 1/cm, for oscillators whose strengths and widths
+ * are not negative. n_inf is the index far above them all. */
+SW_INLINE sw_complex_f64 sw_oscillator_index(double n_inf,
+                                             size_t oscillator_count,
                                              const sw_oscillator *oscillators,
                                              double wavenumber)
 {
     double re = n_inf * n_inf, im = 0;
-    for (size_t k = 0; k < count; k++) {
+    for (size_t k = 0; k < oscillator_count; k++) {
         sw_complex_f64 term = sw_oscillator_term(oscillators[k], wavenumber);
         re += term.re;
         im += term.im;

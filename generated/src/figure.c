@@ -129,8 +129,8 @@ sw_figure sw_figure_make(sw_call *call, const void *plan,
     for (size_t j = 0; sw_ok(call) && j < grid.ny; j++)
         find_slopes(grid.nx, 4, f + 4 * j * grid.nx, f + 4 * j * grid.nx + 1,
                     upper);
-    for (size_t i = 0; sw_ok(call) && i < 2 * grid.nx;
-         i++) /* fy from f, and fxy from fx */
+    /* fy from f, and fxy from fx */
+    for (size_t i = 0; sw_ok(call) && i < 2 * grid.nx; i++)
         find_slopes(grid.ny, 4 * grid.nx, f + i / 2 * 4 + i % 2,
                     f + i / 2 * 4 + i % 2 + 2, upper);
     figure.nodes = SW_KEEP(call, plan, sw_node, n, nodes);

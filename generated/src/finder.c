@@ -2,6 +2,7 @@
 #include "skyweave/finder.h"
 #include "src/grids.h"
 #include "src/hartmann.h"
+#include <string.h>
 
 typedef struct {
     sw_grid grid;

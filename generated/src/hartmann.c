@@ -2,6 +2,7 @@
 #include "src/hartmann.cu"
 #include "src/grids.h"
 #include <stdlib.h>
+#include <string.h>
 
 static double highest_point(const sw_optics *o)
 {

@@ -1,15 +1,6 @@
 /* Tangled from noweb/4-matter/microscope.nw; edit that file. */
 #include "src/microscope.h"
-
-static void legendre(double mu, size_t orders, double *p)
-{
-    for (size_t l = 0; l < orders; l++)
-        p[l] = l == 0   ? 1
-               : l == 1 ? mu
-                        : ((double)(2 * l - 1) * mu * p[l - 1] -
-                           (double)(l - 1) * p[l - 2]) /
-                              (double)l;
-}
+#include "src/quadrature.h"
 
 static double *weights_of(sw_call *call, const sw_microscope *scope,
                           size_t orders)
@@ -18,24 +9,25 @@ static double *weights_of(sw_call *call, const sw_microscope *scope,
     if (!alpha)
         return NULL;
     double *low = alpha + orders, *high = low + orders + 1;
-    legendre(scope->c[0], orders + 1, low);
-    legendre(scope->c[1], orders + 1, high);
+    sw_legendre(scope->c[0], orders + 1, low);
+    sw_legendre(scope->c[1], orders + 1, high);
     for (size_t l = 0; l < orders; l++)
         alpha[l] =
             high[l + 1] - low[l + 1] - (l ? high[l - 1] - low[l - 1] : 0);
     return alpha;
 }
 
-sw_status sw_microscope_weights(sw_microscope *scope, size_t orders,
+sw_status sw_microscope_weights(sw_microscope *scope, size_t order_count,
                                 double *alpha)
 {
     if (!scope)
         return SW_EINVAL;
     sw_call call = sw_begin(scope->ctx);
-    SW_WITHIN(&call, orders, 1, 1e6);
+    SW_WITHIN(&call, order_count, 1, 1e6);
     SW_GIVEN(&call, alpha);
-    const double *ours = weights_of(&call, scope, orders);
-    SW_TRY(&call, sw_copy(scope->ctx, orders * sizeof *alpha, ours, alpha));
+    const double *ours = weights_of(&call, scope, order_count);
+    SW_TRY(&call,
+           sw_copy(scope->ctx, order_count * sizeof *alpha, ours, alpha));
     return sw_end(&call);
 }
 
@@ -44,19 +36,6 @@ double sw_microscope_background(const sw_microscope *scope)
     return scope ? fmax(0, fmin(scope->c[1], scope->o[1]) -
                                fmax(scope->c[0], scope->o[0]))
                  : NAN;
-}
-
-/* Node k of n on [-1, 1]. p has room for n + 1. */
-static double gauss_node(size_t k, size_t n, double *p, double *weight)
-{
-    double x = cos(SW_PI * ((double)k + 0.75) / ((double)n + 0.5)), slope = 1;
-    for (int step = 0; step < 6; step++) {
-        legendre(x, n + 1, p);
-        slope = (double)n * (p[n - 1] - x * p[n]) / ((1 - x) * (1 + x));
-        x -= p[n] / slope;
-    }
-    *weight = 2 / ((1 - x) * (1 + x) * slope * slope);
-    return x;
 }
 
 const struct sw_angles *sw_angles_for(sw_call *call, sw_microscope *scope,
@@ -79,12 +58,12 @@ const struct sw_angles *sw_angles_for(sw_call *call, sw_microscope *scope,
                  cuts[4] = {o[0], fmin(fmax(c[0], o[0]), o[1]),
                             fmin(fmax(c[1], o[0]), o[1]), o[1]};
     for (size_t k = 0; k < n; k++) {
-        double w, x = gauss_node(k, n, room, &w);
+        double w, x = sw_gauss_node(k, n, room, &w);
         for (size_t piece = 0; piece < 3; piece++) {
             double half = (cuts[piece + 1] - cuts[piece]) / 2;
             if (half <= 0)
                 continue;
-            legendre(cuts[piece] + half * (1 + x), n, table + nodes * n);
+            sw_legendre(cuts[piece] + half * (1 + x), n, table + nodes * n);
             weight[nodes] = half * w;
             lit[nodes++] = piece == 1;
         }

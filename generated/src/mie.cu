@@ -19,7 +19,7 @@ SW_HOT double overlap(sw_complex_f64 p, sw_complex_f64 q)
     return p.re * q.re + p.im * q.im;
 }
 
-/* One order's terms, but for the sign of the last. */
+/* One order's terms, leaving out the (-1)^l of back. */
 SW_HOT mie_sums terms_of(double l, sw_complex_f64 a, sw_complex_f64 b,
                          sw_complex_f64 a_above, sw_complex_f64 b_above,
                          double absorbed)
@@ -140,8 +140,7 @@ SW_HOT void efficiency_of(const efficiencies_args *a, size_t i)
 
 SW_TEAM(efficiencies, 64)
 {
-    size_t from = (a->count - 1) / 64 * 64 -
-                  64 * i; /* the last, and likely largest, first */
+    size_t from = (a->count - 1) / 64 * 64 - 64 * i;
     SW_EACH(j, sw_min_size(64, a->count - from))
     efficiency_of(a, from + j);
 }

@@ -3,11 +3,13 @@
 #include "skyweave/qr.h"
 #include "src/hartmann.h"
 #include <complex.h>
+#include <string.h>
 
 typedef double complex place;
 
 typedef struct {
-    size_t holes, n;
+    size_t holes, n; /* holes that pass light, and spots found */
+    size_t *number;  /* of each such hole, in the mask */
     place *expected, *found;
     sw_hole_index index;       /* a disc round each expected spot */
     int32_t *hole_of, *claims; /* of each spot; on each hole */
@@ -114,8 +116,7 @@ static void follow(sw_call *call, puzzle *p, place seed, double reach,
     }
     double fit[2 * MOST_TERMS], row[MOST_TERMS];
     size_t terms = 0;
-    sw_status status =
-        SW_ESINGULAR; /* as a high degree is, for few rings of holes */
+    sw_status status = SW_ESINGULAR;
     for (size_t degree = 5; degree > 0 && status == SW_ESINGULAR; degree--) {
         terms = (degree + 1) * (degree + 2) / 2;
         if (used < (degree + 1) * terms)
@@ -176,8 +177,7 @@ static void search(sw_call *call, puzzle *p)
         else
             guess_whole(p);
         memcpy(guessed, p->hole_of, bytes);
-        for (size_t k = 0; k <= seeds && most < n;
-             k++) { /* first the guess as it is */
+        for (size_t k = 0; k <= seeds && most < n; k++) {
             memcpy(p->hole_of, guessed, bytes);
             if (k)
                 grow(call, p,
@@ -204,8 +204,9 @@ sw_status sw_hartmann_match_spots(sw_hartmann *test, double height_m, size_t n,
     size_t holes = test->optics.holes.count;
     sw_check_array(&call, "found_m", found_m,
                    sw_times(n ? n : 1, sizeof *found_m));
-    puzzle p = {holes,
+    puzzle p = {0,
                 n,
+                SW_HOST_SCRATCH(&call, size_t, holes),
                 SW_HOST_SCRATCH(&call, place, holes),
                 SW_HOST_SCRATCH(&call, place, n),
                 .hole_of = SW_HOST_SCRATCH(&call, int32_t, n),
@@ -217,6 +218,11 @@ sw_status sw_hartmann_match_spots(sw_hartmann *test, double height_m, size_t n,
             &call, SW_EINVAL,
             "%zu spots were found; is the image blank, or too near the focus?",
             n);
+    if (n > 5 * holes / 4)
+        sw_fail(&call, SW_EINVAL,
+                "%zu spots are too many to fit the mask, which has %zu holes; "
+                "check the mask",
+                n, holes);
     sw_spot *spots = SW_HOST_SCRATCH(&call, sw_spot, holes);
     sw_hole *discs = SW_HOST_SCRATCH(&call, sw_hole, holes);
     SW_TRY(&call, sw_hartmann_spots(test, height_m, spots));
@@ -224,19 +230,24 @@ sw_status sw_hartmann_match_spots(sw_hartmann *test, double height_m, size_t n,
         p.found[k] = found_m[k].x + I * found_m[k].y;
     for (size_t k = 0; k < holes && sw_ok(&call); k++) {
         sw_point c = spots[k].centre_m;
+        if (isnan(c.x))
+            continue;
         double nearest = 1;
         for (size_t other = 0; other < holes; other++)
             if (other != k)
                 nearest = fmin(nearest, hypot(c.x - spots[other].centre_m.x,
                                               c.y - spots[other].centre_m.y));
-        p.expected[k] = c.x + I * c.y;
-        double radius = isnan(c.x) ? 1e-9 : fmax(nearest / 3, 1e-9);
-        discs[k] = (sw_hole){isnan(c.x) ? (sw_point){0, 0} : c,
-                             {radius, radius},
-                             SW_HOLE_ELLIPSE};
+        double radius = fmax(nearest / 3, 1e-9);
+        discs[p.holes] = (sw_hole){c, {radius, radius}, SW_HOLE_ELLIPSE};
+        p.expected[p.holes] = c.x + I * c.y;
+        p.number[p.holes++] = k;
     }
+    if (p.holes < 3)
+        sw_fail(&call, SW_EINVAL,
+                "only %zu holes pass any light; check the mask and its height",
+                p.holes);
     void *owner = sw_new_plan(&call, 1);
-    p.index = sw_index_holes(&call, owner, holes, discs);
+    p.index = sw_index_holes(&call, owner, p.holes, discs);
     p.index.holes = discs;
     if (sw_ok(&call)) {
         size_t bins = (size_t)p.index.side * (size_t)p.index.side;
@@ -261,7 +272,7 @@ sw_status sw_hartmann_match_spots(sw_hartmann *test, double height_m, size_t n,
             centres_m[k] = (sw_point){NAN, NAN};
         for (size_t i = 0; i < n && sw_ok(&call); i++)
             if (p.hole_of[i] >= 0 && p.claims[p.hole_of[i]] == 1)
-                centres_m[p.hole_of[i]] =
+                centres_m[p.number[p.hole_of[i]]] =
                     (sw_point){creal(p.found[i]), cimag(p.found[i])};
     }
     if (owner)

@@ -4,6 +4,7 @@
 #include "src/hartmann.h"
 #include <complex.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     size_t hole;
@@ -158,10 +159,10 @@ static void invert(sw_call *call, size_t rows, size_t modes,
             rows / 2, modes, good);
 }
 
-sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
-                             const sw_point *first_m, double second_height_m,
-                             const sw_point *second_m, size_t modes,
-                             double *zernike_m, double *error_m,
+sw_status sw_hartmann_reduce(sw_hartmann *test, double pre_height_m,
+                             const sw_point *pre_m, double post_height_m,
+                             const sw_point *post_m, size_t zernike_count,
+                             double *zernike_m, double *zernike_error_m,
                              sw_reduced_ray *rays,
                              sw_reduction_summary *summary)
 {
@@ -169,17 +170,17 @@ sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
         return SW_EINVAL;
     sw_call call = sw_begin(test->ctx);
     const sw_optics *o = &test->optics;
-    SW_GIVEN(&call, first_m);
-    SW_GIVEN(&call, second_m);
+    SW_GIVEN(&call, pre_m);
+    SW_GIVEN(&call, post_m);
     SW_GIVEN(&call, zernike_m);
     SW_GIVEN(&call, summary);
-    SW_WITHIN(&call, modes, 4, SW_MAX_ZERNIKE);
-    sw_check_detector(&call, test, first_height_m);
-    sw_check_detector(&call, test, second_height_m);
-    if (first_height_m == second_height_m)
+    SW_WITHIN(&call, zernike_count, 4, SW_MAX_ZERNIKE);
+    sw_check_detector(&call, test, pre_height_m);
+    sw_check_detector(&call, test, post_height_m);
+    if (pre_height_m == post_height_m)
         sw_fail(&call, SW_EINVAL, "both planes are at %g m; they must differ",
-                first_height_m);
-    size_t holes = o->holes.count, n = 0;
+                pre_height_m);
+    size_t holes = o->holes.count, modes = zernike_count, n = 0;
     sw_spot *expected = SW_HOST_SCRATCH(&call, sw_spot, holes);
     sw_spot *on_mask = SW_HOST_SCRATCH(&call, sw_spot, holes);
     line *lines = SW_HOST_SCRATCH(&call, line, holes);
@@ -187,10 +188,9 @@ sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
     SW_TRY(&call, sw_hartmann_spots(test, o->mask_height, on_mask));
     double light = 0, seen = 0, due = 0;
     for (size_t k = 0; k < holes && sw_ok(&call); k++) {
-        sw_point p = first_m[k], q = second_m[k],
-                 from = expected[k].on_mirror_m;
-        double apart = second_height_m - first_height_m,
-               run = o->focal_length - first_height_m;
+        sw_point p = pre_m[k], q = post_m[k], from = expected[k].on_mirror_m;
+        double apart = post_height_m - pre_height_m,
+               run = o->focal_length - pre_height_m;
         sw_point a = {(q.x - p.x) / apart, (q.y - p.y) / apart};
         if (!isfinite(a.x + a.y + from.x))
             continue;
@@ -201,7 +201,7 @@ sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
                    .share = expected[k].area_m2,
                    .due = on_mask[k].centre_m.x + I * on_mask[k].centre_m.y,
                    .seen = p.x + I * p.y +
-                           (o->mask_height - first_height_m) * (a.x + I * a.y)};
+                           (o->mask_height - pre_height_m) * (a.x + I * a.y)};
         sw_point base = expected[lines->hole].on_mirror_m;
         double drop = o->focal_length - (from.x * from.x + from.y * from.y) /
                                             (4 * o->focal_length);
@@ -261,10 +261,11 @@ sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
         double unit = 2 / o->radius / (x[1] * y[2] - x[2] * y[1]);
         double dx = shifts[2 * k] - fit[0] * x[0],
                dy = shifts[2 * k + 1] - fit[0] * y[0];
+        lines[k].share /= light;
         rays[lines[k].hole] = (sw_reduced_ray){
             expected[lines[k].hole].on_mirror_m,
             {unit * (dx * y[2] - dy * x[2]), unit * (dy * x[1] - dx * y[1])},
-            .share = lines[k].share /= light};
+            .share = lines[k].share};
         for (size_t m = 1; m < modes; m++) {
             dx -= fit[m] * x[m];
             dy -= fit[m] * y[m];
@@ -281,8 +282,8 @@ sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
         for (size_t k = 0; k < 2 * n && m; k++)
             gain += pow(inverse[2 * n * m + k], 2);
         zernike_m[m] = m ? fit[m] : 0;
-        if (error_m)
-            error_m[m] = sqrt(gain * variance);
+        if (zernike_error_m)
+            zernike_error_m[m] = sqrt(gain * variance);
         s.figure_rms_m = m < 4 ? 0 : hypot(s.figure_rms_m, fit[m]);
         s.figure_error_m =
             m < 4 ? 0 : hypot(s.figure_error_m, sqrt(gain * variance));
@@ -300,7 +301,6 @@ sw_status sw_hartmann_reduce(sw_hartmann *test, double first_height_m,
                "the figure of %.3g nm rms is uncertain by %.3g nm; more light, "
                "more holes or fewer modes may help",
                1e9 * s.figure_rms_m, 1e9 * s.figure_error_m);
-
     describe_image(o->focal_length, n, lines, rays, &s);
     SW_RESULTS(&call, summary, s);
     return sw_end(&call);

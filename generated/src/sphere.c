@@ -54,45 +54,43 @@ sw_status sw_sphere_intensity(sw_microscope *scope, size_t count,
     return sw_end(&call);
 }
 
-sw_status sw_sphere_intensity_from_coefficients(sw_microscope *scope,
-                                                size_t count, size_t orders,
-                                                const sw_complex_f64 *b,
-                                                const double *alpha,
-                                                double *intensity)
+sw_status sw_sphere_intensity_from_coefficients(
+    sw_microscope *scope, size_t count, size_t order_count,
+    const sw_complex_f64 *b, const double *alpha, double *intensity)
 {
     if (!scope)
         return SW_EINVAL;
     sw_call call = sw_begin(scope->ctx);
-    SW_WITHIN(&call, orders, 1,
+    SW_WITHIN(&call, order_count, 1,
               sw_sphere_order(SW_MAX_MICROSCOPE_SIZE_PARAMETER) + 1);
-    fill_waves_args a = {.given = SW_IN(&call, b, sw_times(count, orders)),
-                         .given_orders = orders,
+    fill_waves_args a = {.given = SW_IN(&call, b, sw_times(count, order_count)),
+                         .given_orders = order_count,
                          .out = SW_OUT(&call, intensity, count)};
-    const struct sw_angles *angles = sw_angles_for(&call, scope, orders);
+    const struct sw_angles *angles = sw_angles_for(&call, scope, order_count);
     if (angles && sw_ok(&call)) {
         a.angles = *angles;
         a.angles.alpha =
-            alpha ? (double *)SW_IN(&call, alpha, orders) : angles->alpha;
+            alpha ? (double *)SW_IN(&call, alpha, order_count) : angles->alpha;
         detect(&call, count, a);
     }
     return sw_end(&call);
 }
 
-sw_status sw_absorb(sw_microscope *scope, bool warn, size_t points,
+sw_status sw_absorb(sw_microscope *scope, bool warn, size_t point_count,
                     const double *wavenumber, const sw_complex_f64 *index,
-                    size_t radii, const double *radius_um, double *absorbance,
-                    sw_complex_f64 *slope)
+                    size_t radius_count, const double *radii_um,
+                    double *absorbance, sw_complex_f64 *derivative)
 {
     sw_call call = sw_begin(scope->ctx);
     if (sw_microscope_background(scope) <= 0)
         sw_fail(&call, SW_EINVAL,
                 "the cones do not overlap, and in dark field there is no "
                 "absorbance; ask for the intensity");
-    size_t count = sw_times(points, radii);
-    pair_up_args p = {points,
-                      SW_IN(&call, wavenumber, points),
-                      SW_IN(&call, radius_um, radii),
-                      SW_IN(&call, index, points),
+    size_t count = sw_times(point_count, radius_count);
+    pair_up_args p = {point_count,
+                      SW_IN(&call, wavenumber, point_count),
+                      SW_IN(&call, radii_um, radius_count),
+                      SW_IN(&call, index, point_count),
                       scope->medium,
                       SW_SCRATCH(&call, double, count),
                       SW_SCRATCH(&call, sw_complex_f64, count),
@@ -106,7 +104,7 @@ sw_status sw_absorb(sw_microscope *scope, bool warn, size_t points,
         &call, scope, count,
         (fill_waves_args){.m = p.m,
                           .x = p.x,
-                          .slope = SW_OUT_OR_NULL(&call, slope, count),
+                          .slope = SW_OUT_OR_NULL(&call, derivative, count),
                           SW_OUT(&call, absorbance, count),
                           scope->medium});
     if (small)
@@ -117,13 +115,13 @@ sw_status sw_absorb(sw_microscope *scope, bool warn, size_t points,
     return sw_end(&call);
 }
 
-sw_status sw_sphere_absorbance(sw_microscope *scope, size_t points,
+sw_status sw_sphere_absorbance(sw_microscope *scope, size_t point_count,
                                const double *wavenumber,
-                               const sw_complex_f64 *index, size_t radii,
-                               const double *radius_um, double *absorbance,
-                               sw_complex_f64 *slope)
+                               const sw_complex_f64 *index, size_t radius_count,
+                               const double *radii_um, double *absorbance,
+                               sw_complex_f64 *derivative)
 {
-    return scope ? sw_absorb(scope, true, points, wavenumber, index, radii,
-                             radius_um, absorbance, slope)
+    return scope ? sw_absorb(scope, true, point_count, wavenumber, index,
+                             radius_count, radii_um, absorbance, derivative)
                  : SW_EINVAL;
 }

@@ -5,8 +5,8 @@ typedef struct {
     struct sw_angles angles;
     const sw_complex_f64 *m, *given; /* spheres, or coefficients */
     const double *x;
-    size_t given_orders, first, width,
-        slope_at; /* the slopes' columns start there, unless it is 0 */
+    size_t given_orders, first, width;
+    size_t slope_at; /* the derivatives' columns start here, unless it is 0 */
     sw_complex_f64 *waves, *fields, *slope;
     double *out, medium; /* the medium is 0 to ask for intensities */
 } fill_waves_args, collect_args;

@@ -5,8 +5,8 @@
 #include "src/waves.h"
 
 /* sw_sphere_absorbance, with or without its warning. */
-SW_SHARED sw_status sw_absorb(sw_microscope *scope, bool warn, size_t points,
-                              const double *wavenumber,
-                              const sw_complex_f64 *index, size_t radii,
-                              const double *radius_um, double *absorbance,
-                              sw_complex_f64 *slope);
+SW_SHARED sw_status sw_absorb(sw_microscope *scope, bool warn,
+                              size_t point_count, const double *wavenumber,
+                              const sw_complex_f64 *index, size_t radius_count,
+                              const double *radii_um, double *absorbance,
+                              sw_complex_f64 *derivative);

@@ -1,5 +1,6 @@
 /* Tangled from noweb/3-telescope/spots.nw; edit that file. */
 #include "src/spots.cu"
+#include "src/quadrature.h"
 
 sw_status sw_hartmann_spots(sw_hartmann *test, double height_m, sw_spot *spots)
 {
@@ -12,7 +13,10 @@ sw_status sw_hartmann_spots(sw_hartmann *test, double height_m, sw_spot *spots)
     sw_check_detector(&call, test, height_m);
     int crossed = fabs(1 - o->mask_height / o->focal_length) < 1e-4;
     centroids_args a = {*o, height_m, SW_OUT(&call, spots, o->holes.count),
-                        SW_SCRATCH(&call, int, 1)};
+                        .crossed = SW_SCRATCH(&call, int, 1)};
+    double room[5];
+    for (size_t k = 0; k < 4; k++)
+        a.nodes[k] = sw_gauss_node(k, 4, room, a.weights + k);
     SW_TRY(&call, sw_copy(test->ctx, sizeof crossed, &crossed, a.crossed));
     if (!crossed)
         SW_RUN(&call, centroids, o->holes.count, &a);

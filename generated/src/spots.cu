@@ -7,6 +7,7 @@ typedef struct {
     double height;
     sw_spot *spots;
     int *crossed;
+    double nodes[4], weights[4]; /* of Gauss's rule on [-1, 1] */
 } centroids_args;
 
 SW_HOT sw_point on_mask(const sw_optics *o, double u, double v)
@@ -43,23 +44,22 @@ SW_HOT double aim(const sw_optics *o, sw_point target, sw_point *at)
     return 0;
 }
 
-SW_HOT double gauss_node(size_t k, size_t panels, double *weight)
+/* Node k on [0, 1]. Its weight multiplies *area. */
+SW_HOT double panel_node(const centroids_args *a, size_t k, size_t panels,
+                         double *area)
 {
-    bool inner = k % 4 == 1 || k % 4 == 2;
-    double x = inner ? 0.33998104358485626 : 0.86113631159405258;
-    *weight *= (inner ? 0.65214515486254614 : 0.34785484513745386) /
-               (double)(2 * panels);
-    return ((double)(k - k % 4) / 4 + 0.5 + (k % 4 < 2 ? -x : x) / 2) /
-           (double)panels;
+    size_t panel = k / 4;
+    *area *= a->weights[k % 4] / (double)(2 * panels);
+    return ((double)panel + (1 - a->nodes[k % 4]) / 2) / (double)panels;
 }
 
 /* Node k of 32 panels^2, and the area that it stands for. */
-SW_HOT sw_point node_of(const sw_hole *hole, size_t k, size_t panels,
-                        double *area)
+SW_HOT sw_point node_of(const centroids_args *a, const sw_hole *hole, size_t k,
+                        size_t panels, double *area)
 {
     size_t round = k % (8 * panels);
     *area = 4 * hole->radius_m.x * hole->radius_m.y;
-    double s = gauss_node(k / (8 * panels), panels, area), x, y;
+    double s = panel_node(a, k / (8 * panels), panels, area), x, y;
     if (hole->shape == SW_HOLE_ELLIPSE) {
         sw_complex_f64 z =
             sw_cis_f64(((double)round + 0.5) / (double)(8 * panels));
@@ -68,7 +68,7 @@ SW_HOT sw_point node_of(const sw_hole *hole, size_t k, size_t panels,
         y = s * z.im;
     } else {
         x = 2 * s - 1;
-        y = 2 * gauss_node(round, 2 * panels, area) - 1;
+        y = 2 * panel_node(a, round, 2 * panels, area) - 1;
     }
     sw_point p = {hole->centre_m.x + x * hole->radius_m.x,
                   hole->centre_m.y + y * hole->radius_m.y};
@@ -91,7 +91,7 @@ SW_TEAM(centroids, 128)
         SW_EACH(k, 32 * panels * panels)
         {
             double area;
-            sw_point node = node_of(hole, k, panels, &area),
+            sw_point node = node_of(a, hole, k, panels, &area),
                      at = {(node.x - middle.x) / shrink,
                            (node.y - middle.y) / shrink};
             bool near = hypot(at.x, at.y) < 2 * o->radius &&

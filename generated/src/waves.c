@@ -3,14 +3,14 @@
 
 sw_status sw_sphere_coefficients(sw_context *ctx, size_t count,
                                  const sw_complex_f64 *m, const double *x,
-                                 size_t orders, sw_complex_f64 *a,
+                                 size_t order_count, sw_complex_f64 *a,
                                  sw_complex_f64 *b)
 {
     sw_call call = sw_begin(ctx);
-    coefficients_args c = {SW_IN(&call, m, count), SW_IN(&call, x, count),
-                           orders,
-                           SW_OUT_OR_NULL(&call, a, sw_times(count, orders)),
-                           SW_OUT(&call, b, sw_times(count, orders))};
+    coefficients_args c = {
+        SW_IN(&call, m, count), SW_IN(&call, x, count), order_count,
+        SW_OUT_OR_NULL(&call, a, sw_times(count, order_count)),
+        SW_OUT(&call, b, sw_times(count, order_count))};
     sw_check_spheres(&call, count, c.m, c.x, SW_MAX_SIZE_PARAMETER);
     SW_RUN(&call, coefficients, count, &c);
     return sw_end(&call);
