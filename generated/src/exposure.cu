@@ -1,5 +1,6 @@
 /* Tangled from noweb/3-telescope/exposure.nw; edit that file. */
 #include "src/lattice.h"
+#include <string.h>
 
 typedef struct {
     float c[4][16];
