@@ -9,6 +9,7 @@ set datafile separator comma
 set multiplot layout 1,2
 set size ratio -1; unset key; unset colorbox
 set xlabel 'x (m)'; set ylabel 'y (m)'
+set cbrange [0:7]
 set palette defined (0 'white', 0.5 '#dce6f5', 7 '#7fa3d6')
 do for [k = 1:6] { set label sprintf('%d', k) at 10*sin((k-1)*pi/3), 10*cos((k-1)*pi/3) center front }
 set label '7' at 3, 0 center front

@@ -93,6 +93,29 @@ TEST(the_budget_matches_independent_integrals)
     }
 }
 
+/* An open loop leaves Noll's variance, and the quadrature adds 1.3 % to its
+ * root. In still air a leak leaves leak / (leak + gain) of the part that the
+ * mirror can make. */
+TEST(the_budget_of_an_open_or_leaky_loop_leaves_out_the_piston)
+{
+    sw_ao_options o = small_disc();
+    sw_layer layer = sw_layer_defaults();
+    layer.wind_m_s = 0;
+    o.layers = &layer;
+    o.layer_count = 1;
+    o.turbulence.outer_scale_m = INFINITY;
+    o.gain = 0;
+    sw_budget_summary open = {.size = sizeof open}, leaky = open;
+    OK(sw_ao_budget(ctx, &o, &open));
+    double noll = cell(read_table("noll.csv"), 0, "residual");
+    CLOSE(open.total_m,
+          5e-7 / (2 * SW_PI) * sqrt(noll * pow(4 / 0.15, 5 / 3.0)), 0.015);
+    o.gain = 0.4;
+    o.leak = 0.1;
+    OK(sw_ao_budget(ctx, &o, &leaky));
+    CLOSE(leaky.lag_m, 0.2 * open.lag_m, 1e-3);
+}
+
 SLOW_TEST(the_default_gmt_needs_its_phasing)
 {
     sw_ao_options o = sw_ao_defaults();
@@ -125,16 +148,23 @@ static float *controlled_shape(sw_ao_options o)
     return shape;
 }
 
+/* Puts the system under one windless layer of that shape. */
+static void hold_still(sw_ao_options *o, sw_layer *layer)
+{
+    *layer = sw_layer_defaults();
+    layer->wind_m_s = 0;
+    layer->screen_m = controlled_shape(*o);
+    layer->screen_grid = (sw_grid){32, 32, 0.125};
+    o->layers = layer;
+    o->layer_count = 1;
+}
+
 TEST(a_still_aberration_decays_as_the_step_response)
 {
     table t = read_table("ao_step_response.csv");
     sw_ao_options o = small_disc();
-    sw_layer layer = sw_layer_defaults();
-    layer.wind_m_s = 0;
-    layer.screen_m = controlled_shape(o);
-    layer.screen_grid = (sw_grid){32, 32, 0.125};
-    o.layers = &layer;
-    o.layer_count = 1;
+    sw_layer layer;
+    hold_still(&o, &layer);
     float *pupil = disc_on(layer.screen_grid, 0), residual[1024];
     double start = plain_moments(1024, layer.screen_m, NULL, NULL, pupil).mean;
     for (size_t row = 0; row < t.rows; row += 12) {
@@ -160,12 +190,8 @@ TEST(a_still_aberration_decays_as_the_step_response)
 TEST(a_leak_and_a_fraction_of_delay_follow_their_recurrence)
 {
     sw_ao_options o = small_disc();
-    sw_layer layer = sw_layer_defaults();
-    layer.wind_m_s = 0;
-    layer.screen_m = controlled_shape(o);
-    layer.screen_grid = (sw_grid){32, 32, 0.125};
-    o.layers = &layer;
-    o.layer_count = 1;
+    sw_layer layer;
+    hold_still(&o, &layer);
     o.delay_frames = 2.25;
     o.leak = 0.1;
     double rms[40] = {0}, c[43] = {0};
@@ -179,8 +205,8 @@ TEST(a_leak_and_a_fraction_of_delay_follow_their_recurrence)
     }
     sw_ao *ao;
     o.leak = 0;
-    o.delay_frames =
-        1.5; /* z^2 + (g/2 - 1) z + g/2 has roots of size 1 at g = 2 */
+    /* z^2 + (g/2 - 1) z + g/2 has roots of size 1 at g = 2. */
+    o.delay_frames = 1.5;
     o.gain = 2.001;
     FAILS(sw_ao_create(ctx, &o, &ao), SW_EDIVERGED, "below 2");
 }
@@ -223,6 +249,7 @@ TEST(a_run_can_be_split_and_reset_and_allocates_nothing)
     OK(sw_ao_create(ctx, &o, &ao));
     OK(sw_ao_calibrate(ao));
     CHECK(isnan(summary_of(ao).strehl));
+    REFUSED(sw_ao_take_calibration(ao, NULL, &(bool){0}), "donor is NULL");
     REFUSED(sw_ao_read(ao, SW_AO_SLOPES, 104, whole), "no frame");
     size_t allocations = sw_allocation_count(ctx);
     OK(sw_ao_run(ao, 200, NULL));
@@ -328,6 +355,9 @@ TEST(an_impossible_system_is_refused_with_its_cause)
     REFUSED(sw_ao_create(ctx, &o, &ao), "r0_m is -0.1");
     o.turbulence.r0_m = 1e-40;
     REFUSED(sw_ao_create(ctx, &o, &ao), "at least 0.0001");
+    o = small_disc();
+    o.magnitude = 12;
+    REFUSED(sw_ao_create(ctx, &o, &ao), "needs a camera");
     o = small_disc();
     o.obscuration = 0.99;
     REFUSED(sw_ao_create(ctx, &o, &ao), "no lenslet is lit");

@@ -74,7 +74,6 @@ TEST(flat_gives_zero_and_a_small_tilt_its_own_angle)
             NEAR(slopes[k], 0, 1e-6 * lambda_over_d);
         OK(sw_sensor_measure(sensor, 1, tilted(0.01, -0.012), slopes));
         for (size_t k = 0; k < 8; k++)
-
             CLOSE(slopes[k],
                   k % 4 == 3 ? 0 : lambda_over_d * (k < 4 ? 0.01 : -0.012),
                   0.02);
@@ -86,6 +85,49 @@ TEST(flat_gives_zero_and_a_small_tilt_its_own_angle)
             NEAR(s.centroid_gain, 0.9, 0.05);
         sw_sensor_destroy(sensor);
     }
+}
+
+TEST(opposite_tilts_give_opposite_slopes_in_any_field)
+{
+    for (int form = 0; form < 4; form++) {
+        sw_camera_options c = sw_camera_defaults();
+        c.detector_pixels = 6 + (size_t)form / 2;
+        c.on_a_pixel = form % 2;
+        sw_sensor *sensor = four_lenslets(c);
+        float plus[8], minus[8];
+        OK(sw_sensor_measure(sensor, 1, tilted(1, 0.8), plus));
+        OK(sw_sensor_measure(sensor, 1, tilted(-1, -0.8), minus));
+        for (size_t k = 0; k < 8; k++)
+            NEAR(plus[k], -minus[k], 1e-4 * lambda_over_d);
+        sw_sensor_destroy(sensor);
+    }
+}
+
+/* At this sampling a pixel has 3 samples, and 21 pixels are the most. */
+TEST(the_default_field_is_one_that_is_allowed)
+{
+    sw_camera_options c = sw_camera_defaults();
+    c.sampling = 0.9;
+    float *pupil = disc_on((sw_grid){32, 32, 1}, 0);
+    sw_sensor *sensor = NULL;
+    sw_sensor_summary s = {.size = sizeof s};
+    OK(sw_sensor_create_diffractive(ctx, (sw_lenslet_array){1, 32}, 0.2, pupil,
+                                    &(uint8_t){1}, &c, &sensor));
+    OK(sw_sensor_summarize(sensor, &s));
+    EQUAL(s.detector_pixels, 21);
+    sw_sensor_destroy(sensor);
+}
+
+/* ESO's standard filters, U to K: photons / s / cm^2 / A at magnitude 0, and
+ * widths in A. */
+TEST(star_fluxes_are_near_those_of_standard_filters)
+{
+    const double photons[] = {769, 1390, 996, 702, 452, 193, 93.4, 43.7};
+    const double widths[] = {650, 890, 840, 1600, 1500, 2130, 3070, 3900};
+    for (int k = SW_BAND_U; k <= SW_BAND_K; k++)
+        NEAR(2.5 * log10(1e4 * photons[k] * widths[k] /
+                         sw_star_flux((sw_star_band)k, 5)),
+             5, k >= SW_BAND_V && k <= SW_BAND_J ? 0.1 : 0.35);
 }
 
 TEST(a_centroids_variance_is_that_of_photons_and_read_noise)
@@ -330,4 +372,8 @@ TEST(a_perfect_image_has_airys_widths)
     CLOSE(q.fwhm, 1.029e-6, 0.003);
     CLOSE(q.ee50, 1.070e-6, 0.003);
     CLOSE(q.ee80, 1.794e-6, 0.003);
+    REFUSED(sw_image_sharpness(ctx, 2, 1, (const float[4]){0}, &q),
+            "adds up to 0");
+    REFUSED(sw_image_sharpness(ctx, 2, 1, (const float[4]){1, NAN}, &q),
+            "be finite");
 }

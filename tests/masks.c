@@ -101,7 +101,7 @@ TEST(masks_combine_with_arrays_and_each_other)
     CHECK(looks_like(m, "1....31....5"));
     OK(sw_mask_unite(ctx, (sw_grid){4, 1, 1}, labels, 0, 2, grid, m));
     CHECK(looks_like(m, "1....31.3..5"));
-    REFUSED(sw_mask_unite(ctx, part, labels, 2, 0, grid, m), "x is 2");
+    REFUSED(sw_mask_unite(ctx, part, labels, 2, 0, grid, m), "column is 2");
 }
 
 TEST(a_union_lands_exactly_at_any_offset)

@@ -8,6 +8,7 @@ typedef enum {
     SW_AIR_OWENS
 } sw_air_model;
 
+/* The state of the air. sw_air_of fills it from a relative humidity. */
 typedef struct {
     sw_air_model model;
     double temperature_c;
@@ -22,7 +23,7 @@ SW_INLINE double sw_air_pressure_hpa(double altitude_m)
     return 1013.25 * pow(1 - 2.25577e-5 * altitude_m, 5.25588);
 }
 
-/* Air of a relative humidity, with 450 ppm of carbon dioxide. */
+/* Air of a relative humidity (0 to 100), with 450 ppm of carbon dioxide. */
 SW_INLINE sw_air sw_air_of(sw_air_model model, double temperature_c,
                            double pressure_hpa, double humidity_percent)
 {
@@ -47,7 +48,7 @@ SW_INLINE double sw_air_density_(double t, double pascals, double x)
     return u / (1 - u * first + u * u * (1.83e-11 - 0.765e-8 * x * x));
 }
 
-/* n - 1 at a vacuum wavelength. */
+/* n - 1 at a vacuum wavelength. Nothing is checked. */
 SW_INLINE double sw_air_refractivity(sw_air air, double wavelength_um)
 {
     double s = 1 / (wavelength_um * wavelength_um);
@@ -76,14 +77,15 @@ SW_INLINE double sw_air_refractivity(sw_air air, double wavelength_um)
            ((1 - x) * dry + x * wet);
 }
 
-/* n - 1 at n wavelengths from 0.2 to 5 um. The air must be at -100 to 100 C and
- * at most 2000 hPa. */
+/* The refractivity at each of n vacuum wavelengths, from 0.2 to 5 um. The air
+ * must be at -100 to 100 C and at most 2000 hPa. */
 SW_API sw_status sw_air_refractivity_array(sw_context *ctx, sw_air air,
                                            size_t n,
                                            const double *wavelengths_um,
                                            double *refractivities);
 
-/* How much nearer the zenith the blue image is than the red, in radians, at a
- * zenith angle of up to 85 degrees, in radians. */
+/* How much nearer the zenith the blue image is than the red, in radians. zenith
+ * is in radians, up to 85 degrees, and angle is on the host. The air and the
+ * wavelengths are limited as above. */
 SW_API sw_status sw_air_dispersion(sw_context *ctx, sw_air air, double blue_um,
                                    double red_um, double zenith, double *angle);

@@ -2,13 +2,15 @@
 #pragma once
 #include "skyweave/system.h"
 
-/* Each is an rms optical path in metres. Set size before asking. */
+/* Each length is an rms optical path. Set size before asking. */
 typedef struct {
     size_t size;
     double fitting_m, aliasing_m, lag_m;
     double total_m; /* those three and the noise, in quadrature */
     double strehl;  /* from the total, by Marechal's approximation */
-    double noise_m;
+    double noise_m; /* 0 without a camera and a star */
+    /* For each of the options' off_axis directions, and then 0. Its total is
+     * not a sum in quadrature, as anisoplanatism and lag are correlated. */
     double anisoplanatism_m[SW_MAX_OFF_AXIS];
     double off_axis_total_m[SW_MAX_OFF_AXIS], off_axis_strehl[SW_MAX_OFF_AXIS];
 } sw_budget_summary;

@@ -3,7 +3,9 @@
 #include "skyweave/mirror.h"
 #include "skyweave/sensor.h"
 
-/* The slopes that a metre of each command gives: a matrix with a row for each
- * slope. The sensor and mirror must share their context and lenslet array. */
+/* The slopes, in radians, for each metre of each command: sw_sensor_slope_count
+ * rows of sw_mirror_actuator_count floats. The sensor and the mirror must share
+ * their context and lenslet array. A diffractive sensor is read without
+ * noise. */
 SW_API sw_status sw_poke_matrix(sw_sensor *sensor, sw_mirror *mirror,
                                 float *matrix);

@@ -4,28 +4,30 @@
 #include "skyweave/sensor.h"
 
 typedef enum {
-    SW_CENTROID_GRAVITY,
-    SW_CENTROID_THRESHOLDED, /* less a fraction of the brightest pixel, and cut
-                                at 0 */
-    SW_CENTROID_WEIGHTED     /* by a Gaussian about the axis */
+    SW_CENTROID_GRAVITY,     /* the centre of gravity of all the pixels */
+    SW_CENTROID_THRESHOLDED, /* of what stands above a threshold */
+    SW_CENTROID_WEIGHTED     /* weighted by a Gaussian about the axis */
 } sw_centroid;
 
-/* Start from sw_camera_defaults. */
+/* Start from sw_camera_defaults. Here d is a lenslet's side. */
 typedef struct {
     size_t size;
-    double wavelength_m;
-    size_t detector_pixels; /* across a lenslet's field; 0 for as many as the
-                        pupil has across a lenslet, or 10 if that is more */
-    double sampling;        /* pixels for each lambda / d, from 0.1 up */
-    bool on_a_pixel; /* the axis falls on a pixel's middle, and not between four
-                      */
+    double wavelength_m; /* 1e-8 to 1e-2 */
+    /* Across a lenslet's field: from 2, or 3 if on_a_pixel, up to both sampling
+     * times array.pixels and 64 / ceil(2 / sampling). 0 asks for array.pixels
+     * or 10, whichever is more, as far as those limits allow. */
+    size_t detector_pixels;
+    double sampling; /* pixels for each wavelength / d, 0.1 to 32 */
+    bool on_a_pixel; /* the axis is on a pixel's middle, not between four */
     sw_centroid centroid;
-    double threshold, weight_fwhm_pixels; /* the second is in pixels */
-    double photons; /* in a frame, through a fully lit lenslet; INFINITY for no
-                       noise */
-    double read_noise_e,
-        background_e; /* electrons in a pixel and a frame: an rms, and a mean */
-    uint64_t seed;
+    double threshold; /* a fraction of the brightest pixel, 0 to 0.99 */
+    double weight_fwhm_pixels; /* of the Gaussian, 0.5 to 1000 */
+    /* Detected in a frame through a fully lit lenslet, up to 1e12; or INFINITY
+     * for no noise, and then the next two must be 0. */
+    double photons;
+    double read_noise_e; /* rms, in each pixel and frame */
+    double background_e; /* mean, in each pixel and frame */
+    uint64_t seed;       /* of the noise */
 } sw_camera_options;
 
 SW_INLINE sw_camera_options sw_camera_defaults(void)
@@ -36,54 +38,32 @@ SW_INLINE sw_camera_options sw_camera_defaults(void)
     return c;
 }
 
-/* As sw_sensor_create, with at most 32 pixels of the pupil across a lenslet. A
- * lenslet may be dark, and then has slopes of 0. Each frame that is measured
- * gets fresh noise. */
+/* As sw_sensor_create, with array.pixels from 2 to 32. The open fractions are
+ * used as amplitudes. camera may be NULL. A lenslet may be dark, and then has
+ * slopes of 0. Each frame that is measured gets fresh noise. */
 SW_API sw_status sw_sensor_create_diffractive(
     sw_context *ctx, sw_lenslet_array array, double pitch_m, const float *pupil,
     const uint8_t *lenslets, const sw_camera_options *camera,
     sw_sensor **sensor);
 
+/* Set size before asking. */
 typedef struct {
     size_t size;
-    size_t detector_pixels;      /* across a lenslet's field; the frame has the
-                            lenslets side      by side */
+    size_t detector_pixels;      /* across a lenslet's field */
     double detector_pixel_angle; /* in radians */
-    double
-        centroid_gain;  /* the raw centroid's, averaged over the lit lenslets */
-    uint64_t spots;     /* measured so far, and of those: */
-    uint64_t overflows; /* that had under 70 % of their usual light within their
-                           field */
+    double centroid_gain; /* before correction; the mean of the lit lenslets */
+    uint64_t spots;       /* measured so far */
+    uint64_t overflows;   /* spots with under 70 % of their usual light */
 } sw_sensor_summary;
 
+/* Describes a diffractive sensor, and refuses a geometric one. */
 SW_API sw_status sw_sensor_summarize(sw_sensor *sensor,
                                      sw_sensor_summary *summary);
 
-/* The detector's latest frame, in electrons; with no noise, a fully lit lenslet
- * has 1 in all. */
-SW_API sw_status sw_sensor_read_detector(sw_sensor *sensor, float *frame);
+/* The latest frame of a diffractive sensor, in electrons and with its
+ * background: the fields side by side, array.across * detector_pixels floats
+ * each way. With no noise, the unit is all the light of a fully lit lenslet. */
+SW_API sw_status sw_sensor_read_detector(sw_sensor *sensor, float *detector);
 
 /* Starts the noise and the counts again. It ignores a geometric sensor. */
 SW_API sw_status sw_sensor_reset(sw_sensor *sensor);
-
-typedef enum {
-    SW_BAND_U,
-    SW_BAND_B,
-    SW_BAND_V,
-    SW_BAND_R,
-    SW_BAND_I,
-    SW_BAND_J,
-    SW_BAND_H,
-    SW_BAND_K
-} sw_star_band;
-
-/* Photons a second on each square metre, above the atmosphere. */
-SW_INLINE double sw_star_flux(sw_star_band band, double magnitude)
-{
-    const double janskys[] = {1810, 4260, 3640, 3080, 2550, 1600, 1080, 670};
-    const double width[] = {0.15, 0.22, 0.16, 0.23, 0.19, 0.16, 0.23, 0.23};
-    return (unsigned)band > SW_BAND_K
-               ? NAN
-               : 1e-26 / 6.62607015e-34 * janskys[band] * width[band] *
-                     pow(10, -0.4 * magnitude);
-}

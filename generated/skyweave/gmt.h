@@ -13,14 +13,15 @@
 #define SW_GMT_STEERING_HOLE_M 0.07
 #define SW_GMT_STEERING_SHADOW (1.049 / 8.365)
 
+/* Start from sw_gmt_defaults. */
 typedef struct {
     size_t size;
-    double obscuration_m; /* diameter of the central obscuration */
+    double obscuration_m; /* diameter of the central obscuration, to 8.365 */
     double outer_hole_m;  /* diameter of the hole in each outer segment */
-    double shadow;        /* scale of the secondary's shadow; 0 for none */
-    double rotation;      /* radians, counter-clockwise */
-    double centre_m; /* from the axis to an outer segment, before tilting */
-    double tilt;     /* of the outer segments, radians */
+    double shadow;   /* scale of the secondary's shadow, to 1; 0 for none */
+    double rotation; /* of the pupil, in radians from +x towards +y */
+    double centre_m; /* from the axis to an outer segment's vertex */
+    double tilt;     /* of the outer segments, 0 to 1 radian */
 } sw_gmt_options;
 
 SW_INLINE sw_gmt_options sw_gmt_defaults(void)
@@ -30,7 +31,8 @@ SW_INLINE sw_gmt_options sw_gmt_defaults(void)
     return o;
 }
 
-/* Writes 0 where it is dark, 7 on the central segment, and 1 to 6 on the
- * others, clockwise from +y. options may be NULL. */
+/* Fills nx by ny labels: 0 where it is dark, 7 on the central segment, and 1 to
+ * 6 on the others, from +y towards +x. The whole pupil needs a grid
+ * SW_GMT_DIAMETER_M wide. options may be NULL. */
 SW_API sw_status sw_mask_gmt(sw_context *ctx, sw_grid grid,
                              const sw_gmt_options *options, uint8_t *labels);

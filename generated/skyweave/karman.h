@@ -4,24 +4,27 @@
 
 #define SW_R0_WAVELENGTH_M 5e-7
 
+/* Fried's r0 is for 500 nm wherever a wavefront is made from it. The functions
+ * below give the phase at whichever wavelength r0 is for. */
 typedef struct {
     double r0_m;
     double outer_scale_m; /* may be INFINITY */
 } sw_turbulence;
 
-/* The Fried parameter at another wavelength, and away from the zenith. */
+/* r0 at a wavelength and a zenith angle in radians, from r0_m at 500 nm and the
+ * zenith. */
 SW_INLINE double sw_r0_at(double r0_m, double wavelength_m, double zenith)
 {
     return r0_m * pow(wavelength_m / SW_R0_WAVELENGTH_M, 1.2) *
            pow(cos(zenith), 0.6);
 }
 
-/* The spectrum of the phase, in rad^2 m^2, at f cycles per metre. */
-SW_INLINE double sw_karman_spectrum(sw_turbulence t, double f)
+/* The spectrum of the phase, in rad^2 m^2, at f_per_m cycles per metre. */
+SW_INLINE double sw_karman_spectrum(sw_turbulence t, double f_per_m)
 {
     double f0 = 1 / t.outer_scale_m;
     return 0.02289558710855518 * pow(t.r0_m, -5.0 / 3) *
-           pow(f * f + f0 * f0, -11.0 / 6);
+           pow(f_per_m * f_per_m + f0 * f0, -11.0 / 6);
 }
 
 /* The covariance of the phase at points r_m apart, in rad^2. At 0 it is the
@@ -52,8 +55,9 @@ SW_INLINE double sw_karman_structure(sw_turbulence t, double r_m)
     return 6.883877182293811 * pow(fabs(r_m) / t.r0_m, 5.0 / 3) * sum;
 }
 
-/* Both functions at n separations; one output may be NULL. The covariance
- * needs a finite outer scale. */
+/* The covariance and the structure function, in rad^2, at n separations of 0 or
+ * more. One of the two outputs may be NULL. The covariance needs a finite outer
+ * scale. */
 SW_API sw_status sw_karman_array(sw_context *ctx, sw_turbulence turbulence,
                                  size_t n, const double *r_m,
                                  double *covariance, double *structure);

@@ -2,12 +2,14 @@
 #pragma once
 #include "skyweave/context.h"
 
+/* A square array of N by N lenslets, each of n by n pixels. */
 typedef struct {
     size_t across; /* lenslets along a side, N */
     size_t pixels; /* pixels along a lenslet's side, n */
 } sw_lenslet_array;
 
-/* Pixel (x, y) of the lenslet in a given column and row, for one source. */
+/* Pixel (x, y) of the lenslet in a given column and row, for one source. All
+ * count from 0, at the lowest x and y. */
 typedef struct {
     size_t source, column, row, x, y;
 } sw_lenslet_pixel;

@@ -12,8 +12,9 @@ typedef struct {
     sw_complex_f64 field; /* the sum of pupil * exp(2 pi i W / wavelength) */
 } sw_segment;
 
-/* pupil holds amplitudes from 0 to 1, and labels segment numbers from 1, or 0
- * for dark. Either may be NULL, which is all ones. */
+/* pupil holds nx by ny open fractions, 0 to 1, used as amplitudes. labels holds
+ * nx by ny segment numbers from 1, or 0 for dark. Either may be NULL, which is
+ * all ones. Some pixel must be lit. */
 SW_API sw_status sw_meter_create(sw_context *ctx, sw_grid grid,
                                  const float *pupil, const uint8_t *labels,
                                  sw_meter **meter);
@@ -22,10 +23,11 @@ SW_API void sw_meter_destroy(sw_meter *meter);
 /* The highest label of any lit pixel. */
 SW_API size_t sw_meter_segment_count(const sw_meter *meter);
 
-/* Measures count wavefronts, giving for each in turn all of its segments. Dark
- * pixels are not read. A wavelength of 0 skips the field and saves time. */
+/* Measures count wavefronts of nx by ny floats, and fills count rows of
+ * sw_meter_segment_count segments. Dark pixels are not read. wavelength_m is
+ * from 1e-9 to 1, or 0 to skip the field and save time. */
 SW_API sw_status sw_meter_measure(sw_meter *meter, double wavelength_m,
-                                  size_t count, const float *wavefronts,
+                                  size_t count, const float *wavefronts_m,
                                   sw_segment *segments);
 
 typedef struct {
@@ -34,12 +36,15 @@ typedef struct {
     double piston_rms_m; /* the part of it that is between segments */
 } sw_quality;
 
-/* Combines count segments, less their pistons unless those are NULL. */
-SW_INLINE sw_quality sw_quality_of(size_t count, const sw_segment *segments,
+/* Combines the segments of one wavefront, each less its piston unless pistons_m
+ * is NULL. wavelength_m is that of the measurement. Both arrays must be where
+ * the caller runs: on the host, for host code. */
+SW_INLINE sw_quality sw_quality_of(size_t segment_count,
+                                   const sw_segment *segments,
                                    const float *pistons_m, double wavelength_m)
 {
     double weight = 0, mean = 0, within = 0, between = 0, re = 0, im = 0;
-    for (size_t k = 0; k < count; k++) {
+    for (size_t k = 0; k < segment_count; k++) {
         sw_segment s = segments[k];
         double p = pistons_m ? pistons_m[k] : 0, delta = s.mean_m - p - mean;
         if (s.weight == 0)

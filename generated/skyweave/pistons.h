@@ -3,13 +3,15 @@
 #include "skyweave/grids.h"
 
 /* Adds factor times pistons_m[k - 1] to the pixels labelled k, for k from 1 to
- * segments. Other pixels are left alone. */
+ * segment_count, which is at most 255. Other pixels are left alone. labels and
+ * wavefront_m have nx by ny elements. */
 SW_API sw_status sw_pistons_add(sw_context *ctx, sw_grid grid,
-                                const uint8_t *labels, size_t segments,
+                                const uint8_t *labels, size_t segment_count,
                                 float factor, const float *pistons_m,
-                                float *wavefront);
+                                float *wavefront_m);
 
-/* The mean of the wavefront over each segment; 0 for one with no pixel. */
+/* Sets pistons_m[k - 1] to the mean of the wavefront over the pixels labelled
+ * k, or to 0 if there are none. Some pixel must have a label. */
 SW_API sw_status sw_pistons_measure(sw_context *ctx, sw_grid grid,
-                                    const uint8_t *labels, size_t segments,
-                                    const float *wavefront, float *pistons_m);
+                                    const uint8_t *labels, size_t segment_count,
+                                    const float *wavefront_m, float *pistons_m);

@@ -4,8 +4,10 @@
 
 typedef struct sw_sensor sw_sensor;
 
-/* pupil has N n pixels a side, from 0 to 1, and lenslets is the mask of those
- * to use, each of which must have some light. pitch_m is a lenslet's side. */
+/* With N = array.across and n = array.pixels, pupil holds (N n)^2 open
+ * fractions, 0 to 1. lenslets is a mask of N^2 bytes, as from
+ * sw_fried_geometry; each lenslet in it must have some light. pitch_m is a
+ * lenslet's side. */
 SW_API sw_status sw_sensor_create(sw_context *ctx, sw_lenslet_array array,
                                   double pitch_m, const float *pupil,
                                   const uint8_t *lenslets, sw_sensor **sensor);
@@ -14,7 +16,9 @@ SW_API void sw_sensor_destroy(sw_sensor *sensor);
 /* The number of slopes of one wavefront: twice that of the valid lenslets. */
 SW_API size_t sw_sensor_slope_count(const sw_sensor *sensor);
 
-/* For each of count wavefronts, in metres, gives the x slopes of the valid
- * lenslets and then their y slopes, in radians. */
+/* For each of count wavefronts (at most 65535) of (N n)^2 floats, gives the x
+ * slopes of the valid lenslets and then their y slopes, in radians and in the
+ * mask's order. A wavefront must be finite and unmasked, even where the pupil
+ * is dark. */
 SW_API sw_status sw_sensor_measure(sw_sensor *sensor, size_t count,
-                                   const float *wavefronts, float *slopes);
+                                   const float *wavefronts_m, float *slopes);

@@ -2,14 +2,18 @@
 #pragma once
 #include "skyweave/grids.h"
 
-/* The widths are diameters in radians, and NaN if they are wider than the
- * field. */
+/* Set size before asking. The widths are diameters about the axis, in radians,
+ * and NaN if they are wider than the field. */
 typedef struct {
     size_t size;
-    double strehl, fwhm, ee50, ee80;
+    double strehl;     /* the pixel on the axis */
+    double fwhm;       /* where the mean on a circle falls to half of that */
+    double ee50, ee80; /* that hold 50 and 80 % of the light */
 } sw_sharpness;
 
-/* Measures an image as sw_imager_read gives it, with pixels of this angle. */
-SW_API sw_status sw_image_sharpness(sw_context *ctx, size_t side, double pixel,
-                                    const float *image,
+/* Measures an image as sw_imager_read gives it: side^2 floats, with side even,
+ * and the axis on column and row side / 2. pixel_angle is in radians. The image
+ * must be finite, and hold some light. */
+SW_API sw_status sw_image_sharpness(sw_context *ctx, size_t side,
+                                    double pixel_angle, const float *image,
                                     sw_sharpness *sharpness);

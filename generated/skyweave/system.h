@@ -4,6 +4,29 @@
 #include "skyweave/camera.h"
 
 typedef enum {
+    SW_BAND_U,
+    SW_BAND_B,
+    SW_BAND_V,
+    SW_BAND_R,
+    SW_BAND_I,
+    SW_BAND_J,
+    SW_BAND_H,
+    SW_BAND_K
+} sw_star_band;
+
+/* Photons a second on each square metre, above the atmosphere, from a star of
+ * this Vega magnitude. NaN for an unknown band. */
+SW_INLINE double sw_star_flux(sw_star_band band, double magnitude)
+{
+    const double janskys[] = {1810, 4260, 3640, 3080, 2550, 1600, 1080, 670};
+    const double width[] = {0.15, 0.22, 0.16, 0.23, 0.19, 0.16, 0.23, 0.23};
+    return (unsigned)band > SW_BAND_K
+               ? NAN
+               : 1e-26 / 6.62607015e-34 * janskys[band] * width[band] *
+                     pow(10, -0.4 * magnitude);
+}
+
+typedef enum {
     SW_PUPIL_GMT,
     SW_PUPIL_CIRCLE,
     SW_PUPIL_IMAGE
@@ -18,46 +41,50 @@ typedef enum {
 #define SW_MAX_OFF_AXIS 16
 #define SW_MAX_WAVELENGTHS 16
 
+/* Start from sw_ao_defaults. pupil_image and the layers' screens may be on the
+ * host or the device; all else that is pointed to is on the host. */
 typedef struct {
     size_t size;
     sw_pupil_kind pupil;
     sw_phasing phasing;
-    double diameter_m, obscuration; /* of a disc; the second is a ratio */
-    const float *pupil_image;       /* of an image: open fractions, 0 to 1 */
-    sw_grid pupil_grid;
+    double diameter_m, obscuration; /* of a circle; the second is a ratio */
+    const float *pupil_image; /* open fractions, 0 to 1, used as amplitudes */
+    sw_grid pupil_grid;       /* of that image */
 
-    sw_turbulence turbulence; /* r0 at 500 nm */
-    uint64_t seed;
+    sw_turbulence turbulence; /* r0 at 500 nm and the zenith */
+    uint64_t seed;            /* of the turbulence and the noise */
     size_t layer_count;
-    const sw_layer *layers; /* NULL for one layer of sw_layer_defaults */
+    const sw_layer *layers; /* NULL, with a count of 0, for the default layer */
 
-    size_t lenslets_across;    /* the pupil, 1 to 1024 */
-    size_t pixels_per_lenslet; /* 2 to 256, and at most 16000 across */
-    double min_lit_fraction;
+    size_t lenslets_across;     /* the pupil, 1 to 1024 */
+    size_t pixels_per_lenslet;  /* 2 to 256, and at most 16000 across */
+    double min_lit_fraction;    /* of a lenslet, for it to be used; 0 to 1 */
     double sensor_wavelength_m; /* makes no difference to a geometric sensor */
-    double coupling;            /* between neighbouring actuators */
+    double coupling;            /* between neighbours, 0.01 to 0.9 */
 
-    double rate_hz, gain;
-    double delay_frames;  /* 1 to 100 */
-    double svd_cut;       /* the reconstructor's cut, 0 to 1 */
+    double rate_hz; /* of the frames */
+    double gain;    /* of the integrator; an unstable one gives SW_EDIVERGED */
+    double delay_frames; /* 1 to 100, and may have a fraction */
+    double svd_cut; /* drops singular values below this times the largest */
     size_t settle_frames; /* left out of the averages and images */
 
     double science_wavelength_m;
     size_t image_every; /* nth frame goes into the images; 0 for no images */
 
-    const sw_camera_options *camera; /* NULL for a geometric sensor; its
-                                wavelength and seed are the system's */
-    double magnitude; /* of the star; NaN to go by the camera's photons */
-    sw_star_band band;
-    double throughput; /* from the top of the air to electrons */
+    /* NULL for a geometric sensor. The camera's wavelength_m and seed are
+     * replaced by sensor_wavelength_m and seed above, and its photons by those
+     * of the star if that has a magnitude. */
+    const sw_camera_options *camera;
+    double magnitude;  /* of the star, which needs a camera; NaN for none */
+    sw_star_band band; /* of that magnitude */
+    double throughput; /* from the top of the air to electrons, 0 to 1 */
 
-    double zenith; /* up to 1.4; r0 and the heights above are for the zenith */
-    double leak;   /* the fraction of the commands that is lost in each frame */
-    size_t modes;  /* Karhunen-Loeve modes to control; 0 for all that the cut
-                      leaves */
+    double zenith; /* the star's angle from it, 0 to 1.4 radians */
+    double leak;   /* the fraction of the commands lost in each frame */
+    size_t modes;  /* Karhunen-Loeve modes to control; 0 for no limit */
 
     size_t off_axis_count, wavelength_count;
-    const sw_point *off_axis; /* science directions, in radians from the axis */
+    const sw_point *off_axis; /* science targets, to 0.01 rad from the star */
     const double *wavelengths_m; /* for more images on the axis */
 } sw_ao_options;
 
@@ -66,19 +93,20 @@ SW_INLINE sw_ao_options sw_ao_defaults(void)
     /* clang-format off */
     sw_ao_options o = {
         sizeof o, SW_PUPIL_GMT, SW_PHASING_IDEAL, 8, 0, NULL, {0, 0, 0},
-        {0.15, 25}, 1, 0, NULL,
-        48, 10, 0.5, 6e-7, 0.3,
-        1000, 0.4, 2, 0.03, 50,
-        1.65e-6, 10,
-        NULL, NAN, SW_BAND_R, 0.5,
-        0, 0, 0,
+        {0.15, 25}, 1, 0, NULL,    /* turbulence to layers */
+        48, 10, 0.5, 6e-7, 0.3,    /* lenslets_across to coupling */
+        1000, 0.4, 2, 0.03, 50,    /* rate_hz to settle_frames */
+        1.65e-6, 10,               /* science_wavelength_m, image_every */
+        NULL, NAN, SW_BAND_R, 0.5, /* camera to throughput */
+        0, 0, 0,                   /* zenith, leak, modes */
         0, 0, NULL, NULL};
     /* clang-format on */
     return o;
 }
 
-/* Checks the options, and estimates the peak memory of the system, which does
- * not depend on the number of frames. Any context will do. */
+/* Checks the options, which may be NULL, and sets *bytes on the host to an
+ * estimate of the peak memory of the system. That does not depend on the number
+ * of frames. Any context will do. */
 SW_API sw_status sw_ao_estimate_bytes(sw_context *ctx,
                                       const sw_ao_options *options,
                                       size_t *bytes);

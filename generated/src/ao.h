@@ -1,9 +1,9 @@
 /* Tangled from noweb/3-telescope/ao.nw; edit that file. */
 #pragma once
 #include "skyweave/ao.h"
-#include "skyweave/calibration.h"
 #include "skyweave/imager.h"
 #include "skyweave/meter.h"
+#include "skyweave/mirror.h"
 #include "skyweave/pistons.h"
 #include "src/dense.h"
 #include "src/replay.h"
@@ -36,8 +36,7 @@ struct sw_ao {
     size_t pixels, delay, group, batch;
     float *wavefronts, *slopes, *errors, *commands, *pistons;
     float *aside;    /* the wavefronts of one direction */
-    float *previous; /* the last error of each actuator, and then of each
-                        segment */
+    float *previous; /* the last errors of the actuators, then the segments */
     sw_segment *before, *after;
     double *records;
     void *recording;

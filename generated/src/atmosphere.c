@@ -78,7 +78,7 @@ static axis make_axis(double wind_m_s, double cosine, double step_m, size_t n)
 
 sw_status sw_atmosphere_create(sw_context *ctx, sw_grid grid,
                                sw_turbulence turbulence, uint64_t seed,
-                               size_t count, const sw_layer *layers,
+                               size_t layer_count, const sw_layer *layers,
                                sw_atmosphere **atmosphere)
 {
     sw_call call = sw_begin(ctx);
@@ -88,16 +88,16 @@ sw_status sw_atmosphere_create(sw_context *ctx, sw_grid grid,
     sw_check_turbulence(&call, turbulence);
     SW_GIVEN(&call, atmosphere);
     sw_layer given[SW_MAX_LAYERS] = {0};
-    sw_read_layers(&call, count, layers, given);
+    sw_read_layers(&call, layer_count, layers, given);
     sw_atmosphere *sky = sw_new_plan(&call, sizeof *sky);
     if (!sky)
         return sw_end(&call);
 
     sky->ctx = ctx;
     sky->grid = grid;
-    sky->count = count;
+    sky->count = layer_count;
     size_t work = 0;
-    for (size_t k = 0; k < count; k++) {
+    for (size_t k = 0; k < layer_count; k++) {
         layer_state *l = &sky->layers[k];
         sw_layer o = l->given = given[k];
         l->x = make_axis(o.wind_m_s, cos(o.direction), grid.step_m, grid.nx);
@@ -213,22 +213,22 @@ static void sample_layer(sw_call *call, sw_atmosphere *sky, layer_state *l,
 
 sw_status sw_atmosphere_sample(sw_atmosphere *atmosphere, double start_s,
                                double interval_s, size_t count,
-                               float *wavefronts)
+                               float *wavefronts_m)
 {
     if (!atmosphere)
         return SW_EINVAL;
     sw_call call = sw_begin(atmosphere->ctx);
     SW_FINITE(&call, start_s);
     SW_FINITE(&call, interval_s);
-    wavefronts =
-        SW_OUT(&call, wavefronts,
+    wavefronts_m =
+        SW_OUT(&call, wavefronts_m,
                sw_times(count, atmosphere->grid.nx * atmosphere->grid.ny));
     SW_TRY(&call, sw_atmosphere_check(atmosphere, start_s));
     SW_TRY(&call, sw_atmosphere_check(
                       atmosphere, start_s + (double)(count - 1) * interval_s));
     for (size_t k = 0; k < atmosphere->count; k++)
         sample_layer(&call, atmosphere, &atmosphere->layers[k], start_s,
-                     interval_s, count, wavefronts);
+                     interval_s, count, wavefronts_m);
     return sw_end(&call);
 }
 

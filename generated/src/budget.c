@@ -1,6 +1,7 @@
 /* Tangled from noweb/3-telescope/budget.nw; edit that file. */
 #include "src/budget.cu"
 #include "skyweave/statistics.h"
+#include "src/centroids.h"
 #include <string.h>
 
 static double fitting(sw_turbulence air, double pitch_m)
@@ -92,29 +93,28 @@ sw_status sw_ao_budget(sw_context *ctx, const sw_ao_options *options,
     sw_system s;
     sw_read_system(&call, options, &s);
     size_t n = CELLS * CELLS / 2;
-    double *cells = SW_SCRATCH(&call, double, 6 * n), fractions = 0;
+    double *cells = SW_SCRATCH(&call, double, 7 * n), fractions = 0;
     if (!cells)
         return sw_end(&call);
-    integrands_args a = {s.o.turbulence,
-                         s.pitch_m,
-                         s.o.gain,
-                         s.o.delay_frames,
-                         s.o.leak,
-                         0,
-                         s.area_m2,
-                         s.o.modes
-                             ? pow(sqrt((double)s.o.modes + 1.49) - 0.7, 2) /
-                                   (SW_PI * s.area_m2)
-                             : INFINITY,
-                         s.o.coupling,
-                         s.o.svd_cut,
+    double waves = pow(sqrt((double)s.o.modes + 1.49) - 0.7, 2); /* K */
+    integrands_args a = {.air = s.o.turbulence,
+                         .pitch_m = s.pitch_m,
+                         .gain = s.o.gain,
+                         .delay = s.o.delay_frames,
+                         .leak = s.o.leak,
+                         .area_m2 = s.area_m2,
+                         .highest =
+                             s.o.modes ? waves / (SW_PI * s.area_m2) : INFINITY,
+                         .coupling = s.o.coupling,
+                         .cut = s.o.svd_cut,
                          .lag = cells,
-                         cells + n,
-                         cells + 2 * n,
-                         cells + 3 * n,
-                         cells + 4 * n,
-                         cells + 5 * n};
-    SW_TRY(&call, sw_fill_f64(ctx, 6 * n, 0, cells));
+                         .aliasing = cells + n,
+                         .unfitted = cells + 2 * n,
+                         .noise = cells + 3 * n,
+                         .noise_gain = cells + 4 * n,
+                         .apart = cells + 5 * n,
+                         .together = cells + 6 * n};
+    SW_TRY(&call, sw_fill_f64(ctx, 7 * n, 0, cells));
     for (size_t k = 0; k < s.o.layer_count; k++) {
         set_layer(&a, &s, k, (sw_point){0, 0});
         fractions += a.fraction;
@@ -127,10 +127,8 @@ sw_status sw_ao_budget(sw_context *ctx, const sw_ao_options *options,
                                    total(&call, n, a.unfitted)),
         .aliasing_m = metres * sqrt(total(&call, n, a.aliasing)),
         .lag_m = metres * sqrt(total(&call, n, a.lag))};
-    if (a.gain == 0 && isinf(a.air.outer_scale_m))
-        b.lag_m = INFINITY; /* which no quadrature would find */
     b.noise_m = sqrt(slope_variance(&call, &s) * total(&call, n, a.noise) *
-                     total(&call, n, a.apart));
+                     total(&call, n, a.noise_gain));
     b.total_m =
         hypot(hypot(b.fitting_m, b.noise_m), hypot(b.aliasing_m, b.lag_m));
     b.strehl = exp(-pow(2 * SW_PI * b.total_m / s.o.science_wavelength_m, 2));

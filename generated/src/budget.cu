@@ -10,12 +10,13 @@ enum {
 typedef struct {
     sw_turbulence air;
     double pitch_m, gain, delay, leak, fraction;
-    double area_m2,
-        highest; /* the square of the highest frequency that is controlled */
+    double area_m2;
+    double highest; /* the square of the highest controlled frequency */
     double coupling, cut;
     sw_point travel_m; /* of the wind in one frame */
     sw_point shift_m;  /* of the layer, off the axis */
-    double *lag, *aliasing, *unfitted, *noise, *apart, *together;
+    /* Each has a term of its sum for each cell. */
+    double *lag, *aliasing, *unfitted, *noise, *noise_gain, *apart, *together;
 } integrands_args, noise_integrand_args, field_integrands_args;
 
 /* N, at so many turns a frame. */
@@ -34,11 +35,19 @@ SW_HOT sw_complex_f64 response(const integrands_args *a, double turns)
     return sw_complex_times(top, over);
 }
 
+/* |E|^2 for a true error, and otherwise |N|^2. */
 SW_HOT double passed(const integrands_args *a, double fx, double fy,
                      bool true_error)
 {
     sw_complex_f64 n = response(a, fx * a->travel_m.x + fy * a->travel_m.y);
     return (n.re - true_error) * (n.re - true_error) + n.im * n.im;
+}
+
+/* The share that is not piston; 0 if the frequency is not controlled. */
+SW_HOT double not_piston(const integrands_args *a, double f2)
+{
+    double x = 2 * sqrt(SW_PI * f2 * a->area_m2), piston = 2 * j1(x) / x;
+    return f2 > a->highest ? 0 : 1 - piston * piston;
 }
 
 /* A cell's frequency, and its area. */
@@ -71,13 +80,8 @@ SW_PIXELS(integrands)
                            sw_karman_spectrum(a->air, sqrt(gx * gx + gy * gy));
         }
     a->aliasing[y * CELLS + x] += area * aliased;
-    a->lag[y * CELLS + x] += variance * passed(a, fx, fy, true);
-}
-
-SW_HOT double not_piston(const integrands_args *a, double f2)
-{
-    double x = 2 * sqrt(SW_PI * f2 * a->area_m2), piston = 2 * j1(x) / x;
-    return f2 > a->highest ? 0 : 1 - piston * piston;
+    double piston = passed(a, 0, 0, true) * (1 - not_piston(a, f2));
+    a->lag[y * CELLS + x] += variance * (passed(a, fx, fy, true) - piston);
 }
 
 /* The square of the slopes that a wave of commands gives, and of its shape. */
@@ -111,7 +115,8 @@ SW_PIXELS(noise_integrand)
                                   ? area * not_piston(a, fx * fx + fy * fy) *
                                         pow(a->pitch_m, 4.0) * shape / slopes
                                   : 0;
-    a->apart[y * CELLS + x] = (n.re * n.re + n.im * n.im) * 2 / (CELLS * CELLS);
+    a->noise_gain[y * CELLS + x] =
+        (n.re * n.re + n.im * n.im) * 2 / (CELLS * CELLS);
 }
 
 SW_PIXELS(field_integrands)

@@ -1,6 +1,6 @@
 /* Tangled from noweb/3-telescope/calibration.nw; edit that file. */
 #include "src/calibration.cu"
-#include "src/camera.h"
+#include "src/centroids.h"
 
 sw_status sw_poke_matrix(sw_sensor *sensor, sw_mirror *mirror, float *matrix)
 {

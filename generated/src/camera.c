@@ -1,16 +1,6 @@
 /* Tangled from noweb/3-telescope/camera.nw; edit that file. */
-#include "src/camera.cu"
-
-void sw_shoot(sw_call *call, const sw_sensor *sensor, sw_shot kind,
-              size_t count, const float *wavefronts, float *slopes)
-{
-    shoot_args a = {*sensor, *sensor->camera, kind, count, wavefronts, slopes};
-    sw_check_within(call, "the spots in one call",
-                    (double)(count * sensor->valid), 1, INT32_MAX);
-    SW_RUN(call, shoot, count * sensor->valid, &a);
-    if (kind == SW_SHOOT_LIVE)
-        SW_RUN(call, count_frames, 1, &a);
-}
+#include "src/centroids.h"
+#include "src/arrays.h"
 
 static void find_gains(sw_call *call, sw_sensor *s, double pitch_m)
 {
@@ -51,16 +41,15 @@ void sw_read_camera(sw_call *call, const sw_camera_options *camera, size_t n,
 {
     sw_camera_options o = sw_camera_defaults();
     SW_OPTIONS(call, camera, o);
-    o.detector_pixels =
-        o.detector_pixels
-            ? o.detector_pixels
-            : (size_t)fmin(fmax((double)n, 10), (double)n * o.sampling);
     sw_check_within(call, "the pupil's pixels across a diffractive lenslet",
                     (double)n, 2, SW_MOST_ACROSS);
     SW_WITHIN(call, o.wavelength_m, 1e-8, 1e-2);
     SW_WITHIN(call, o.sampling, 0.1, 32);
-    SW_WITHIN(call, o.detector_pixels, 2 + o.on_a_pixel,
-              floor(SW_MOST_SAMPLES / ceil(2 / o.sampling)));
+    double most = floor(SW_MOST_SAMPLES / ceil(2 / o.sampling));
+    if (!o.detector_pixels && sw_ok(call))
+        o.detector_pixels = (size_t)fmin(fmax((double)n, 10),
+                                         fmin((double)n * o.sampling, most));
+    SW_WITHIN(call, o.detector_pixels, 2 + o.on_a_pixel, most);
     if ((double)o.detector_pixels / o.sampling > (double)n * (1 + 1e-9))
         sw_fail(call, SW_EINVAL,
                 "a lenslet's field is %g lambda/d wide, so it needs as many "
@@ -100,21 +89,22 @@ sw_status sw_sensor_create_diffractive(sw_context *ctx, sw_lenslet_array array,
         double axis = floor(0.5 * p) - (o.on_a_pixel ? 0 : 0.5),
                scale = 1 / (n * sqrt(o.sampling * bin));
         float re[SW_MOST_ACROSS * SW_MOST_SAMPLES],
-            im[SW_MOST_ACROSS * SW_MOST_SAMPLES], weights[SW_MOST_SAMPLES];
+            im[SW_MOST_ACROSS * SW_MOST_SAMPLES];
         for (int x = 0; x < n; x++)
             for (int u = 0; u < stride; u++) {
-                sw_complex_f64 z = sw_cis_f64(-((u + 0.5) / bin - 0.5 - axis) /
-                                              o.sampling * x / n);
+                double theta = ((u + 0.5) / bin - 0.5 - axis) / o.sampling;
+                sw_complex_f64 z = sw_cis_f64(-theta * x / n);
                 re[x * stride + u] = (float)(scale * z.re);
                 im[x * stride + u] = (float)(scale * z.im);
-                weights[u] =
-                    o.centroid == SW_CENTROID_WEIGHTED
-                        ? (float)exp2(
-                              -pow(2 * (u - axis) / o.weight_fwhm_pixels, 2))
-                        : 1;
             }
-        if (o.on_a_pixel && p % 2 == 0)
-            weights[0] = 0;
+        float weights[SW_MOST_SAMPLES];
+        for (int x = 0; x < p; x++) {
+            double away = o.centroid == SW_CENTROID_WEIGHTED
+                              ? 2 * (x - axis) / o.weight_fwhm_pixels
+                              : 0;
+            bool partnered = 2 * axis - x >= 0 && 2 * axis - x < p;
+            weights[x] = partnered ? (float)exp2(-away * away) : 0;
+        }
         size_t cells = (size_t)n * (size_t)stride,
                side = array.across * o.detector_pixels;
         *c = (sw_camera_plan){
@@ -159,14 +149,14 @@ sw_status sw_sensor_summarize(sw_sensor *sensor, sw_sensor_summary *summary)
     return sw_end(&call);
 }
 
-sw_status sw_sensor_read_detector(sw_sensor *sensor, float *frame)
+sw_status sw_sensor_read_detector(sw_sensor *sensor, float *detector)
 {
     sw_call call = sw_begin(sensor ? sensor->ctx : NULL);
     const sw_camera_plan *c = camera_of(&call, sensor);
     size_t side = c ? sensor->array.across * c->o.detector_pixels : 0;
     if (c)
-        SW_TRY(&call,
-               sw_copy(call.ctx, side * side * sizeof *frame, c->frame, frame));
+        SW_TRY(&call, sw_copy(call.ctx, side * side * sizeof *detector,
+                              c->detector, detector));
     return sw_end(&call);
 }
 

@@ -22,8 +22,8 @@ sw_status sw_mask_gmt(sw_context *ctx, sw_grid grid,
     a.distance = o.centre_m - sag * sin(o.tilt);
     a.stretch = 1 / cos(o.tilt);
     for (int k = 0; k < 6; k++) {
-        double azimuth = sw_from_degrees(90 - 60 * k) + o.rotation;
-        a.outwards[k] = (sw_point){cos(azimuth), sin(azimuth)};
+        double direction = sw_from_degrees(90 - 60 * k) + o.rotation;
+        a.outwards[k] = (sw_point){cos(direction), sin(direction)};
     }
     SW_RUN(&call, draw_gmt, grid.nx, grid.ny, &a);
     return sw_end(&call);

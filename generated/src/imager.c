@@ -34,14 +34,14 @@ sw_status sw_imager_create(sw_context *ctx, sw_grid grid, const float *pupil,
     return SW_END_PLAN(&call, m, imager, sw_imager_destroy);
 }
 
-sw_status sw_imager_add(sw_imager *imager, const float *wavefront)
+sw_status sw_imager_add(sw_imager *imager, const float *wavefront_m)
 {
     if (!imager)
         return SW_EINVAL;
     sw_call call = sw_begin(imager->ctx);
     size_t n = imager->side * imager->side, nx = imager->grid.nx,
            ny = imager->grid.ny;
-    light_pupil_args a = {*imager, SW_IN(&call, wavefront, nx * ny)};
+    light_pupil_args a = {*imager, SW_IN(&call, wavefront_m, nx * ny)};
     SW_TRY(&call, sw_fill_f32(call.ctx, 2 * n, 0, (float *)imager->field));
     SW_RUN(&call, light_pupil, nx, ny, &a);
     SW_TRY(&call, sw_fft_run_f32(imager->fft, SW_FFT_FORWARD, imager->field));

@@ -3,13 +3,13 @@
 #include "src/scans.h"
 
 sw_status sw_mask_count(sw_context *ctx, size_t n, const uint8_t *mask,
-                        size_t *count)
+                        size_t *lit_count)
 {
     sw_call call = sw_begin(ctx);
-    SW_GIVEN(&call, count);
+    SW_GIVEN(&call, lit_count);
     size_t lit = sw_select(&call, n, SW_IN(&call, mask, n), NULL);
     if (sw_ok(&call))
-        *count = lit;
+        *lit_count = lit;
     return sw_end(&call);
 }
 
@@ -26,11 +26,11 @@ sw_status sw_mask_area(sw_context *ctx, sw_grid grid, const uint8_t *mask,
 }
 
 sw_status sw_mask_indices(sw_context *ctx, size_t n, const uint8_t *mask,
-                          size_t *indices, size_t *count)
+                          size_t *indices, size_t *lit_count)
 {
     sw_call call = sw_begin(ctx);
     SW_GIVEN(&call, indices);
-    SW_GIVEN(&call, count);
+    SW_GIVEN(&call, lit_count);
     mask = SW_IN(&call, mask, n);
     size_t *list =
         sw_is_remote(&call, indices) ? SW_SCRATCH(&call, size_t, n) : indices;
@@ -38,7 +38,7 @@ sw_status sw_mask_indices(sw_context *ctx, size_t n, const uint8_t *mask,
     if (list != indices && lit)
         SW_TRY(&call, sw_copy(ctx, lit * sizeof *list, list, indices));
     if (sw_ok(&call))
-        *count = lit;
+        *lit_count = lit;
     return sw_end(&call);
 }
 
@@ -72,19 +72,19 @@ sw_status sw_mask_apply(sw_context *ctx, size_t n, const uint8_t *mask,
 }
 
 sw_status sw_mask_unite(sw_context *ctx, sw_grid part_grid, const uint8_t *part,
-                        size_t x, size_t y, sw_grid grid, uint8_t *mask)
+                        size_t column, size_t row, sw_grid grid, uint8_t *mask)
 {
     sw_call call = sw_begin(ctx);
     size_t part_n = SW_GRID(&call, part_grid), n = SW_GRID(&call, grid);
     SW_WITHIN(&call, part_grid.step_m / grid.step_m, 1 - 1e-9, 1 + 1e-9);
     SW_WITHIN(&call, part_grid.nx, 1, grid.nx);
     SW_WITHIN(&call, part_grid.ny, 1, grid.ny);
-    SW_WITHIN(&call, x, 0, grid.nx - part_grid.nx);
-    SW_WITHIN(&call, y, 0, grid.ny - part_grid.ny);
+    SW_WITHIN(&call, column, 0, grid.nx - part_grid.nx);
+    SW_WITHIN(&call, row, 0, grid.ny - part_grid.ny);
     stamp_args a = {(int)part_grid.nx, (int)part_grid.ny, (int)grid.nx,
                     SW_IN(&call, part, part_n), SW_INOUT(&call, mask, n)};
     if (sw_ok(&call))
-        a.corner += y * grid.nx + x;
+        a.corner += row * grid.nx + column;
     if (a.part_nx == a.nx)
         SW_RUN(&call, unite, part_n, 0, a.part, a.corner);
     else
@@ -93,7 +93,7 @@ sw_status sw_mask_unite(sw_context *ctx, sw_grid part_grid, const uint8_t *part,
 }
 
 sw_status sw_mask_unite_array(sw_context *ctx, sw_grid part_grid,
-                              const float *part, size_t x, size_t y,
+                              const float *part, size_t column, size_t row,
                               sw_grid grid, uint8_t *mask)
 {
     sw_call call = sw_begin(ctx);
@@ -101,6 +101,6 @@ sw_status sw_mask_unite_array(sw_context *ctx, sw_grid part_grid,
     part = SW_IN(&call, part, n);
     uint8_t *lit = SW_SCRATCH(&call, uint8_t, n);
     SW_RUN(&call, from_array, n, 0, part, lit);
-    SW_TRY(&call, sw_mask_unite(ctx, part_grid, lit, x, y, grid, mask));
+    SW_TRY(&call, sw_mask_unite(ctx, part_grid, lit, column, row, grid, mask));
     return sw_end(&call);
 }

@@ -59,19 +59,19 @@ sw_status sw_meter_create(sw_context *ctx, sw_grid grid, const float *pupil,
 }
 
 sw_status sw_meter_measure(sw_meter *meter, double wavelength_m, size_t count,
-                           const float *wavefronts, sw_segment *segments)
+                           const float *wavefronts_m, sw_segment *segments)
 {
     if (!meter)
         return SW_EINVAL;
     sw_call call = sw_begin(meter->ctx);
     if (wavelength_m != 0)
         SW_WITHIN(&call, wavelength_m, 1e-9, 1);
-    wavefronts = SW_IN(&call, wavefronts, sw_times(count, meter->pixels));
+    wavefronts_m = SW_IN(&call, wavefronts_m, sw_times(count, meter->pixels));
     segments = SW_OUT(&call, segments, sw_times(count, meter->segments));
     for (size_t f = 0; f < count && sw_ok(&call); f += FRAMES_AT_ONCE) {
         measure_args a = {*meter, (int)sw_min_size(FRAMES_AT_ONCE, count - f),
                           wavelength_m != 0 ? (float)(1 / wavelength_m) : 0,
-                          wavefronts + f * meter->pixels,
+                          wavefronts_m + f * meter->pixels,
                           segments + f * meter->segments};
         SW_RUN(&call, measure, &a);
     }

@@ -56,6 +56,20 @@ SW_HOT sw_segment close_segment(totals t, double origin)
     return s;
 }
 
+SW_HOT void add_pixel(float p, float w, float pivot, float per_wavelength,
+                      float *s0, float *s1, float *s2, float *re, float *im)
+{
+    float d = 1e6f * (w - pivot);
+    *s0 += p;
+    *s1 += p * d;
+    *s2 += p * d * d;
+    if (per_wavelength != 0) {
+        sw_complex_f32 z = sw_cis_f32(w * per_wavelength);
+        *re += p * z.re;
+        *im += p * z.im;
+    }
+}
+
 #ifdef __CUDACC__
 static __global__ void sum_spans(measure_args a)
 {
@@ -67,17 +81,8 @@ static __global__ void sum_spans(measure_args a)
     const float *w = a.wavefronts + blockIdx.y * a.m.pixels + s.start;
     float pivot = w[0], s0 = 0, s1 = 0, s2 = 0, re = 0, im = 0;
 #pragma unroll 4
-    for (int i = threadIdx.x; i < s.length; i += 32) {
-        float d = 1e6f * (w[i] - pivot);
-        s0 += p[i];
-        s1 += p[i] * d;
-        s2 += p[i] * d * d;
-        if (per_wavelength != 0) {
-            sw_complex_f32 z = sw_cis_f32(w[i] * per_wavelength);
-            re += p[i] * z.re;
-            im += p[i] * z.im;
-        }
-    }
+    for (int i = threadIdx.x; i < s.length; i += 32)
+        add_pixel(p[i], w[i], pivot, per_wavelength, &s0, &s1, &s2, &re, &im);
     span_sums sums = {pivot,           sw_warp_sum(s0), sw_warp_sum(s1),
                       sw_warp_sum(s2), sw_warp_sum(re), sw_warp_sum(im)};
     if (threadIdx.x == 0)
@@ -113,17 +118,8 @@ SW_HOT struct span_sums sum_span(int n, const float *p, const float *w,
 {
     float pivot = w[0], s0 = 0, s1 = 0, s2 = 0, re = 0, im = 0;
 #pragma omp simd reduction(+ : s0, s1, s2, re, im)
-    for (int i = 0; i < n; i++) {
-        float d = 1e6f * (w[i] - pivot);
-        s0 += p[i];
-        s1 += p[i] * d;
-        s2 += p[i] * d * d;
-        if (per_wavelength != 0) {
-            sw_complex_f32 z = sw_cis_f32(w[i] * per_wavelength);
-            re += p[i] * z.re;
-            im += p[i] * z.im;
-        }
-    }
+    for (int i = 0; i < n; i++)
+        add_pixel(p[i], w[i], pivot, per_wavelength, &s0, &s1, &s2, &re, &im);
     return (struct span_sums){pivot, s0, s1, s2, re, im};
 }
 

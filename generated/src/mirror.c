@@ -47,7 +47,7 @@ sw_status sw_mirror_create(sw_context *ctx, sw_lenslet_array array,
 }
 
 sw_status sw_mirror_add(sw_mirror *mirror, size_t count, float factor,
-                        const float *commands, float *wavefronts)
+                        const float *commands_m, float *wavefronts_m)
 {
     if (!mirror)
         return SW_EINVAL;
@@ -56,8 +56,8 @@ sw_status sw_mirror_add(sw_mirror *mirror, size_t count, float factor,
     SW_WITHIN(&call, count, 1, 65535);
     size_t side = mirror->array.across * mirror->array.pixels;
     shape_args a = {*mirror, factor, count,
-                    SW_IN(&call, commands, count * mirror->valid),
-                    SW_INOUT(&call, wavefronts, count * side * side)};
+                    SW_IN(&call, commands_m, count * mirror->valid),
+                    SW_INOUT(&call, wavefronts_m, count * side * side)};
     SW_RUN(&call, shape, &a);
     return sw_end(&call);
 }

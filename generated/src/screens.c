@@ -84,16 +84,16 @@ void sw_draw_window(sw_call *call, sw_screen screen, sw_grid grid,
 }
 
 sw_status sw_screen_draw(sw_context *ctx, sw_screen screen, sw_grid grid,
-                         int64_t column, int64_t row, float *wavefront)
+                         int64_t column, int64_t row, float *wavefront_m)
 {
     sw_call call = sw_begin(ctx);
     size_t n = SW_GRID(&call, grid);
     sw_check_turbulence(&call, screen.turbulence);
     SW_WITHIN(&call, column, -SW_MAX_SCREEN_OFFSET, SW_MAX_SCREEN_OFFSET);
     SW_WITHIN(&call, row, -SW_MAX_SCREEN_OFFSET, SW_MAX_SCREEN_OFFSET);
-    wavefront = SW_OUT(&call, wavefront, n);
+    wavefront_m = SW_OUT(&call, wavefront_m, n);
     double *work = SW_SCRATCH(&call, double, sw_screen_workspace(grid));
     if (work)
-        sw_draw_window(&call, screen, grid, column, row, work, wavefront);
+        sw_draw_window(&call, screen, grid, column, row, work, wavefront_m);
     return sw_end(&call);
 }

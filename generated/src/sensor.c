@@ -1,6 +1,6 @@
 /* Tangled from noweb/3-telescope/sensor.nw; edit that file. */
 #include "src/sensor.cu"
-#include "src/camera.h"
+#include "src/centroids.h"
 #include "src/scans.h"
 
 sw_sensor *sw_sensor_begin(sw_call *call, sw_lenslet_array array,
@@ -49,7 +49,7 @@ sw_status sw_sensor_create(sw_context *ctx, sw_lenslet_array array,
 }
 
 sw_status sw_sensor_measure(sw_sensor *sensor, size_t count,
-                            const float *wavefronts, float *slopes)
+                            const float *wavefronts_m, float *slopes)
 {
     if (!sensor)
         return SW_EINVAL;
@@ -57,7 +57,7 @@ sw_status sw_sensor_measure(sw_sensor *sensor, size_t count,
     SW_WITHIN(&call, count, 1, 65535);
     size_t side = sensor->array.across * sensor->array.pixels;
     sense_args a = {*sensor, count,
-                    SW_IN(&call, wavefronts, count * side * side),
+                    SW_IN(&call, wavefronts_m, count * side * side),
                     SW_OUT(&call, slopes, count * 2 * sensor->valid)};
     if (sensor->camera)
         sw_shoot(&call, sensor, SW_SHOOT_LIVE, count, a.wavefronts, a.slopes);

@@ -25,7 +25,8 @@ static __global__ void sense_lenslets(sense_args a)
     for (unsigned p = threadIdx.x; p < n * n; p += 32) {
         int x = cell % across * n + p % n, y = cell / across * n + p / n,
             i = y * side + x;
-        int left = x > 0, right = x<side - 1, down = y> 0, up = y < side - 1;
+        int left = x > 0, right = x < side - 1;
+        int down = y > 0, up = y < side - 1;
         sx += a.s.pupil[i] * (w[i + right] - w[i - left]) *
               (left & right ? 1.0f : 2.0f);
         sy += a.s.pupil[i] * (w[i + up * side] - w[i - down * side]) *

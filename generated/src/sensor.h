@@ -13,7 +13,7 @@ struct sw_sensor {
     struct sw_camera_plan *camera; /* NULL for a geometric sensor */
 };
 
-/* What both kinds of sensor have. It may give a part of one, to destroy. */
+/* Makes what both kinds have. After a failure, destroy what it returns. */
 SW_SHARED sw_sensor *sw_sensor_begin(sw_call *call, sw_lenslet_array array,
                                      double pitch_m, const float *pupil,
                                      const uint8_t *lenslets, bool may_be_dark);

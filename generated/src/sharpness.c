@@ -4,10 +4,12 @@
 #include "src/pool.h"
 #include <string.h>
 
+/* The rings in each step of frequency. */
 enum {
     RINGS = 32
-}; /* to each step of frequency */
+};
 
+/* The share of the light within r pixels, or else the fall from the axis. */
 static double share(size_t side, const double *rings, bool encircled, double r)
 {
     double sum = 0, whole = 0;
@@ -38,12 +40,12 @@ static double width_for(size_t side, const double *rings, bool encircled,
     return low + high < (double)side ? low + high : NAN;
 }
 
-sw_status sw_image_sharpness(sw_context *ctx, size_t side, double pixel,
+sw_status sw_image_sharpness(sw_context *ctx, size_t side, double pixel_angle,
                              const float *image, sw_sharpness *sharpness)
 {
     sw_call call = sw_begin(ctx);
     SW_WITHIN(&call, side, 2, SW_MAX_SIDE);
-    SW_POSITIVE(&call, pixel);
+    SW_POSITIVE(&call, pixel_angle);
     if (side % 2)
         sw_fail(&call, SW_EINVAL, "side is %zu; it must be even", side);
     image = SW_ON_HOST(&call, image, side * side);
@@ -63,11 +65,16 @@ sw_status sw_image_sharpness(sw_context *ctx, size_t side, double pixel,
         rings[lrint(RINGS * sqrt((double)(x * x + y * y)))] +=
             (x + y) % 2 ? -t[k].re : t[k].re;
     }
+    if (sw_ok(&call) && !(rings[0] > 0 && isfinite(rings[0])))
+        sw_fail(
+            &call, SW_EINVAL,
+            "the image adds up to %g; it must hold some light, and be finite",
+            rings[0]);
     if (sw_ok(&call)) {
         sw_sharpness ours = {sizeof ours, image[side / 2 * (side + 1)],
-                             pixel * width_for(side, rings, false, 0.5),
-                             pixel * width_for(side, rings, true, 0.5),
-                             pixel * width_for(side, rings, true, 0.8)};
+                             pixel_angle * width_for(side, rings, false, 0.5),
+                             pixel_angle * width_for(side, rings, true, 0.5),
+                             pixel_angle * width_for(side, rings, true, 0.8)};
         SW_RESULTS(&call, sharpness, ours);
     }
     return sw_end(&call);

@@ -78,6 +78,9 @@ void sw_read_system(sw_call *call, const sw_ao_options *options,
         c.seed = o.seed;
         sw_read_camera(call, &c, o.pixels_per_lenslet, &system->camera);
         o.camera = &system->camera;
+    } else if (!isnan(o.magnitude)) {
+        sw_fail(call, SW_EINVAL,
+                "a magnitude needs a camera, but camera is NULL");
     }
     SW_WITHIN(call, o.off_axis_count, 0, SW_MAX_OFF_AXIS);
     SW_WITHIN(call, o.wavelength_count, 0, SW_MAX_WAVELENGTHS);
@@ -105,13 +108,10 @@ void sw_read_system(sw_call *call, const sw_ao_options *options,
     system->array = (sw_lenslet_array){o.lenslets_across, o.pixels_per_lenslet};
     system->grid = (sw_grid){side, side, width / (double)side};
     system->pitch_m = width / (double)o.lenslets_across;
-    system->area_m2 =
-        width * width *
-        (o.pupil == SW_PUPIL_GMT ? 0.57
-                                 : SW_PI / 4 *
-                                       (o.pupil == SW_PUPIL_CIRCLE
-                                            ? 1 - o.obscuration * o.obscuration
-                                            : 1));
+    double hole = o.pupil == SW_PUPIL_CIRCLE ? o.obscuration : 0;
+    double filled =
+        o.pupil == SW_PUPIL_GMT ? 0.57 : SW_PI / 4 * (1 - hole * hole);
+    system->area_m2 = filled * width * width;
 }
 
 double sw_calibration_bytes(double slopes, double actuators)
@@ -137,19 +137,17 @@ sw_status sw_ao_estimate_bytes(sw_context *ctx, const sw_ao_options *options,
     double n = (double)s.o.lenslets_across,
            pixels = pow((double)s.grid.nx + 16, 2);
     double valid = (s.o.pupil == SW_PUPIL_GMT ? 0.58 : SW_PI / 4) * n * n;
-    double each =
-        60 + 4 * (double)sw_most_frames(s.grid); /* pupils and frames */
-    each += 64 + 16 * (double)s.o.layer_count;   /* tiles */
-    each += s.o.image_every ? 100 * (2 + (double)s.o.wavelength_count)
-                            : 0; /* imagers */
-    each += s.o.off_axis_count ? 4 * (double)sw_most_frames(s.grid) +
-                                     (double)s.o.off_axis_count *
-                                         (64 + 16 * (double)s.o.layer_count)
-                               : 0;
-    each += s.o.camera ? 40 + 4 * pow((double)s.camera.detector_pixels /
-                                          (double)s.o.pixels_per_lenslet,
-                                      2)
-                       : 0;
+    double frames = 4 * (double)sw_most_frames(s.grid),
+           tiles = 64 + 16 * (double)s.o.layer_count;
+    double each = 60 + frames + tiles; /* bytes for a pixel */
+    if (s.o.image_every)
+        each += 100 * (2 + (double)s.o.wavelength_count);
+    if (s.o.off_axis_count)
+        each += frames + (double)s.o.off_axis_count * tiles;
+    if (s.o.camera)
+        each += 40 + 4 * pow((double)s.camera.detector_pixels /
+                                 (double)s.o.pixels_per_lenslet,
+                             2);
     double total =
         each * pixels + sw_calibration_bytes(2 * valid, valid + 5 * n);
     for (size_t k = 0; k < s.o.layer_count; k++)

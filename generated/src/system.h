@@ -6,13 +6,11 @@
 #include "src/camera.h"
 
 typedef struct {
-    sw_ao_options o; /* its arrays are those below, and it is as seen at its
-                        zenith angle */
+    sw_ao_options o; /* as seen at its zenith angle; it points into this */
     sw_layer layers[SW_MAX_LAYERS];
     sw_lenslet_array array;
     sw_grid grid;
-    double pitch_m,
-        area_m2; /* the area is a guess, for a pupil that is an image */
+    double pitch_m, area_m2;
     sw_camera_options camera;
     sw_point off_axis[SW_MAX_OFF_AXIS];
     double wavelengths_m[SW_MAX_WAVELENGTHS];

@@ -1,5 +1,6 @@
-/* Tangled from noweb/3-telescope/camera.nw; edit that file. */
-#include "src/camera.h"
+/* Tangled from noweb/3-telescope/centroids.nw; edit that file. */
+#include "src/centroids.h"
+#include "src/random.h"
 
 #ifdef __CUDACC__
 #define TOGETHER 1
@@ -20,8 +21,7 @@ typedef struct {
     float *slopes;
 } shoot_args, count_frames_args;
 
-/* Sums over k the products of a[k * step] and the numbers from b[k * stride]
- * on. */
+/* Sums over k the products of a[k * step] and a vector at b[k * stride]. */
 SW_HOT void products(int n, const float *a_re, const float *a_im, size_t step,
                      const float *b_re, const float *b_im, size_t stride,
                      float *re, float *im)
@@ -39,8 +39,13 @@ SW_HOT void products(int n, const float *a_re, const float *a_im, size_t step,
     *(together *)im = ri + ir;
 }
 
-/* k / d for k below 4096 and d up to 64. A loop's divisions become
- * multiplications. */
+SW_HOT void intensity(const float *re, const float *im, float *to)
+{
+    together x = *(const together *)re, y = *(const together *)im;
+    *(together *)to = x * x + y * y;
+}
+
+/* k / d, for k below 4096 and d up to 64. */
 SW_HOT unsigned over(size_t k, unsigned d)
 {
     return (unsigned)k * (1048576 / d + 1) / 1048576;
@@ -52,8 +57,6 @@ SW_TEAM(shoot, 128)
         rows[2 * SW_MOST_ACROSS * SW_MOST_SAMPLES],
         fine[SW_MOST_SAMPLES * SW_MOST_SAMPLES];
     const sw_camera_plan *c = &a->c;
-    if (SW_LANE == 0)
-        fine[0] = 0;
     unsigned n = c->n, stride = c->stride, p = c->pixels,
              across = a->s.array.across, side = n * across;
     unsigned lenslet = (unsigned)i % (unsigned)a->s.valid,
@@ -95,9 +98,7 @@ SW_TEAM(shoot, 128)
         size_t y = over(k, groups), u = (k - y * groups) * TOGETHER;
         products(c->n, c->re + y, c->im + y, stride, rows + u, rows_im + u,
                  stride, re, im);
-        *(together *)(fine + y * stride + u) =
-            *(together *)re * *(together *)re +
-            *(together *)im * *(together *)im;
+        intensity(re, im, fine + y * stride + u);
     }
     sw_team_wait();
     bool live = a->kind == SW_SHOOT_LIVE,
@@ -106,6 +107,7 @@ SW_TEAM(shoot, 128)
     SW_EACH(k, (size_t)p * p)
     {
         unsigned y = over(k, p), x = (unsigned)k - y * p;
+        /* cppcheck-suppress uninitvar ; the transform has filled fine */
         float value = c->bin == 1 ? fine[y * stride + x] : 0;
         for (int j = 0; j < c->bin && c->bin > 1; j++)
             for (int m = 0; m < c->bin; m++)
@@ -123,8 +125,8 @@ SW_TEAM(shoot, 128)
                             sw_normal_pair_f32(bits.word[0], bits.word[1]).re);
         }
         if (live && frame + 1 == a->count)
-            c->frame[((size_t)(cell / across) * p + y) * across * p +
-                     (size_t)(cell % across) * p + x] = value;
+            c->detector[((size_t)(cell / across) * p + y) * across * p +
+                        (size_t)(cell % across) * p + x] = value;
         image[k] = value - (noisy ? (float)c->o.background_e : 0);
         peak = image[k] > peak ? image[k] : peak;
     }
