@@ -68,15 +68,13 @@ SW_TEAM(shoot, 128)
                 *pupil = a->s.pupil + corner;
     float middle = w[n / 2 * side + n / 2],
           waves = (float)(1 / c->o.wavelength_m);
-    SW_EACH(k, (size_t)n * n)
-    {
+    SW_EACH (k, (size_t)n * n) {
         unsigned at = over(k, n) * (side - n) + (unsigned)k;
         field[0][k] = pupil[at];
         field[1][k] = (w[at] - middle) * waves;
     }
     SW_SIMD
-    SW_EACH(k, (size_t)n * n)
-    {
+    SW_EACH (k, (size_t)n * n) {
         sw_complex_f32 z = sw_cis_f32(field[1][k]);
         field[1][k] = field[0][k] * z.im;
         field[0][k] *= z.re;
@@ -84,8 +82,7 @@ SW_TEAM(shoot, 128)
     sw_team_wait();
     unsigned groups = (c->samples + TOGETHER - 1) / TOGETHER;
     float *rows_im = rows + (size_t)n * stride, re[TOGETHER], im[TOGETHER];
-    SW_EACH(k, (size_t)n * groups)
-    {
+    SW_EACH (k, (size_t)n * groups) {
         size_t y = over(k, groups), u = (k - y * groups) * TOGETHER;
         products(c->n, field[0] + y * n, field[1] + y * n, 1, c->re + u,
                  c->im + u, stride, re, im);
@@ -93,8 +90,7 @@ SW_TEAM(shoot, 128)
         *(together *)(rows_im + y * stride + u) = *(together *)im;
     }
     sw_team_wait();
-    SW_EACH(k, (size_t)c->samples * groups)
-    {
+    SW_EACH (k, (size_t)c->samples * groups) {
         size_t y = over(k, groups), u = (k - y * groups) * TOGETHER;
         products(c->n, c->re + y, c->im + y, stride, rows + u, rows_im + u,
                  stride, re, im);
@@ -104,8 +100,7 @@ SW_TEAM(shoot, 128)
     bool live = a->kind == SW_SHOOT_LIVE,
          noisy = live && c->o.photons < DBL_MAX;
     float *image = rows, light = 0, peak = 0;
-    SW_EACH(k, (size_t)p * p)
-    {
+    SW_EACH (k, (size_t)p * p) {
         unsigned y = over(k, p), x = (unsigned)k - y * p;
         /* cppcheck-suppress uninitvar ; the transform has filled fine */
         float value = c->bin == 1 ? fine[y * stride + x] : 0;
@@ -133,8 +128,7 @@ SW_TEAM(shoot, 128)
     bool cut = c->o.centroid == SW_CENTROID_THRESHOLDED;
     float level = cut ? (float)(c->o.threshold * sw_team_max(peak)) : 0,
           sums[3] = {0, 0, 0};
-    SW_EACH(k, (size_t)p * p)
-    {
+    SW_EACH (k, (size_t)p * p) {
         unsigned y = over(k, p), x = (unsigned)k - y * p;
         float value = cut && image[k] < level
                           ? 0

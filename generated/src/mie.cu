@@ -141,8 +141,8 @@ SW_HOT void efficiency_of(const efficiencies_args *a, size_t i)
 SW_TEAM(efficiencies, 64)
 {
     size_t from = (a->count - 1) / 64 * 64 - 64 * i;
-    SW_EACH(j, sw_min_size(64, a->count - from))
-    efficiency_of(a, from + j);
+    SW_EACH (j, sw_min_size(64, a->count - from))
+        efficiency_of(a, from + j);
 }
 
 typedef struct {

@@ -36,8 +36,7 @@ SW_HOT candidate best_after(const sw_round *r, size_t series, size_t stretch,
     size_t length = sw_round_length(r, s), from = stretch * SW_STRETCH,
            count = s->count;
     candidate best = {-1, 0};
-    SW_EACH(j, from < length ? sw_min_size(SW_STRETCH, length - from) : 0)
-    {
+    SW_EACH (j, from < length ? sw_min_size(SW_STRETCH, length - from) : 0) {
         size_t k = from + j;
         candidate c = {p[k], r->first + k};
         if (c.power > best.power && ahead(limit, c) &&
@@ -64,8 +63,8 @@ SW_TEAM(merge, 256)
     for (size_t taken = 0; taken < a->count; taken++) {
         candidate best = {-1, 0};
         double last = list[a->count - 1].standard_power;
-        SW_EACH(k, each)
-        best = ahead(of_stretch[k], best) ? of_stretch[k] : best;
+        SW_EACH (k, each)
+            best = ahead(of_stretch[k], best) ? of_stretch[k] : best;
         best = team_best(best);
         if (best.power <= last)
             return;

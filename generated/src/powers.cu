@@ -112,8 +112,8 @@ SW_HOT void repair(const sw_round *r, size_t i, int terms)
     double *power = r->power + series * r->pieces * r->modes + from;
     int doubts = 0;
     SW_SUMMING(doubts)
-    SW_EACH(k, n)
-    doubts += power[k] < 0;
+    SW_EACH (k, n)
+        doubts += power[k] < 0;
     if (sw_team_sum(doubts) == 0)
         return;
     for (size_t k = 0; k < n; k++)

@@ -33,27 +33,27 @@ SW_HOT double sw_careful_power(const sw_batch *b, size_t i, double f, int terms)
             if (k == 0 || b->groups > 1) {
                 for (int m = 0; m < n; m++)
                     mean[m] = 0;
-                SW_EACH(j, b->o.classical ? 0 : s->n)
-                if (sw_group_of(b, s, j) == g) {
-                    sw_harmonics(sw_turns(f, t[j]), terms, v);
-                    for (int m = 0; m < n; m++)
-                        mean[m] += w[j] * v[m];
-                }
+                SW_EACH (j, b->o.classical ? 0 : s->n)
+                    if (sw_group_of(b, s, j) == g) {
+                        sw_harmonics(sw_turns(f, t[j]), terms, v);
+                        for (int m = 0; m < n; m++)
+                            mean[m] += w[j] * v[m];
+                    }
                 for (int m = 0; m < n; m++)
                     mean[m] = sw_team_sum(mean[m]) / share;
             }
-            SW_EACH(j, s->n)
-            if (sw_group_of(b, s, j) == g) {
-                sw_harmonics(sw_turns(f, t[j]), terms, v);
-                for (int m = 0; m < n; m++)
-                    v[m] -= mean[m];
-                v[n] = y[j];
-                for (int done = 0; done < k; done++)
-                    for (int m = done + 1; m <= n; m++)
-                        v[m] -= along[sw_lower(m, done)] * v[done];
-                for (int m = k; m <= n; m++)
-                    dot[m] += w[j] * v[k] * v[m];
-            }
+            SW_EACH (j, s->n)
+                if (sw_group_of(b, s, j) == g) {
+                    sw_harmonics(sw_turns(f, t[j]), terms, v);
+                    for (int m = 0; m < n; m++)
+                        v[m] -= mean[m];
+                    v[n] = y[j];
+                    for (int done = 0; done < k; done++)
+                        for (int m = done + 1; m <= n; m++)
+                            v[m] -= along[sw_lower(m, done)] * v[done];
+                    for (int m = k; m <= n; m++)
+                        dot[m] += w[j] * v[k] * v[m];
+                }
         }
         for (int m = k; m <= n; m++)
             dot[m] = sw_team_sum(dot[m]);

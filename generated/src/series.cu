@@ -41,8 +41,7 @@ SW_TEAM(reduce_curve, 512)
            *share = b->share + i * b->groups;
     double flaw_at = (double)s.n, total = 0, earliest = DBL_MAX,
            latest = -DBL_MAX;
-    SW_EACH(j, s.n)
-    {
+    SW_EACH (j, s.n) {
         point p = read_point(a, &s, j);
         flaw_at = p.flaw ? fmin(flaw_at, (double)j) : flaw_at;
         y[j] = p.flaw ? 0 : p.y;
@@ -62,34 +61,34 @@ SW_TEAM(reduce_curve, 512)
     }
     for (size_t g = 0; g < b->groups; g++) {
         double top = -DBL_MAX, weight = 0, sum = 0;
-        SW_EACH(j, s.n)
-        top = sw_group_of(b, &s, j) == g && y[j] > top ? y[j] : top;
+        SW_EACH (j, s.n)
+            top = sw_group_of(b, &s, j) == g && y[j] > top ? y[j] : top;
         top = sw_team_max(top);
-        SW_EACH(j, s.n)
-        if (sw_group_of(b, &s, j) == g) {
-            weight += w[j] /= total;
-            sum += w[j] * (y[j] - top);
-        }
+        SW_EACH (j, s.n)
+            if (sw_group_of(b, &s, j) == g) {
+                weight += w[j] /= total;
+                sum += w[j] * (y[j] - top);
+            }
         weight = sw_team_sum(weight);
         sum = sw_team_sum(sum);
-        SW_EACH(j, s.n)
-        if (sw_group_of(b, &s, j) == g)
-            y[j] = y[j] - top - sum / weight;
+        SW_EACH (j, s.n)
+            if (sw_group_of(b, &s, j) == g)
+                y[j] = y[j] - top - sum / weight;
         s.offsets += weight > 0;
         if (SW_LANE == 0)
             share[g] = weight;
     }
     const double *t = a->raw.t + s.times_at;
     double variance = 0, middle = 0, spread = 0;
-    SW_EACH(j, s.n)
-    {
+    SW_EACH (j, s.n) {
         variance += w[j] * y[j] * y[j];
         middle += w[j] * (t[j] - earliest);
     }
     variance = sw_team_sum(variance);
     middle = sw_team_sum(middle);
-    SW_EACH(j, s.n)
-    spread += w[j] * (t[j] - earliest - middle) * (t[j] - earliest - middle);
+    SW_EACH (j, s.n)
+        spread +=
+            w[j] * (t[j] - earliest - middle) * (t[j] - earliest - middle);
     s.time_deviation = sqrt(sw_team_sum(spread));
     s.chi2 = variance * total;
     if (!s.flaw && !b->window)
@@ -97,8 +96,7 @@ SW_TEAM(reduce_curve, 512)
                  : variance > 0                    ? SW_SOUND
                                                    : SW_FLAT;
     s.count = s.flaw ? 0 : s.count;
-    SW_EACH(j, s.n)
-    {
+    SW_EACH (j, s.n) {
         y[j] = s.flaw || b->window ? 0 : y[j] / sqrt(variance);
         if (i == 0 || !b->shared_times)
             b->t[s.times_at + j] =

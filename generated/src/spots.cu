@@ -88,8 +88,7 @@ SW_TEAM(centroids, 128)
     for (size_t panels = (size_t)fmin(4 + cells, 48.0);; panels = 48) {
         for (int m = 0; m < 6; m++)
             sums[m] = 0;
-        SW_EACH(k, 32 * panels * panels)
-        {
+        SW_EACH (k, 32 * panels * panels) {
             double area;
             sw_point node = node_of(a, hole, k, panels, &area),
                      at = {(node.x - middle.x) / shrink,

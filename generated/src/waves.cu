@@ -43,8 +43,7 @@ SW_TEAM(look_over, 512)
 {
     size_t each = a->count / TEAMS + 1, from = sw_min_size(i * each, a->count);
     double bad = (double)a->count, largest = 0;
-    SW_EACH(j, sw_min_size(each, a->count - from))
-    {
+    SW_EACH (j, sw_min_size(each, a->count - from)) {
         sw_complex_f64 m = a->m[from + j];
         double x = a->x[from + j], size = m.re * m.re + m.im * m.im;
         if (!(m.re > 0 && m.im >= 0 && size >= 1e-6 && size <= 1e6 &&
