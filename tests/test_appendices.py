@@ -100,6 +100,28 @@ class Appendices(CommandTest):
                 known = words_in(section(label) + section("all"))
                 self.assertEqual(given - known, set())
 
+    def test_a_survey_gives_all_that_is_promised(self):
+        def promised(group):
+            (rows,) = (
+                part for part in COMMANDS.split("\\group{") if part.startswith(group)
+            )
+            names = re.findall(r"\\entry\{([^}]*)\}", rows.split("\\end")[0])
+            return set(re.findall(r"\w+", " ".join(names)))
+
+        shutil.copytree(ROOT / "tests" / "samples", self.folder, dirs_exist_ok=True)
+        found = self.results(*RUNS["survey"][1].split())
+        groups = (
+            "JSON keys of every",
+            "JSON keys of a command that reads",
+            "JSON key of a survey",
+            "JSON keys for a survey",
+        )
+        self.assertEqual(set(found), set().union(*map(promised, groups)))
+        peak = promised(r"In each item of \swcode{peaks}")
+        row = promised(r"Table \swcode{PEAKS}") - peak
+        self.assertEqual(set(found["curves"][0]), row | {"peaks"})
+        self.assertEqual(set(found["curves"][0]["peaks"][0]), peak)
+
     def test_so_are_those_of_a_cube_and_of_the_table_of_spots(self):
         cube = self.folder / "cube.fits"
         axis = dict(CTYPE1="WAVE", CUNIT1="cm-1", CRVAL1=1000, CDELT1=2)

@@ -29,17 +29,26 @@ class Design(CommandTest):
         self.assertAlmostEqual(off["y_arcsec"], 10)
         short, long = found["images"]
         self.assertAlmostEqual(
-            math.log(long["strehl"]) / math.log(short["strehl"]), (1.65 / 2.2) ** 2, 2
+            math.log(long["peak"]) / math.log(short["peak"]), (1.65 / 2.2) ** 2, 2
         )
         self.assertAlmostEqual(
             long["fwhm_arcsec"], 1.029 * 1.1e-6 * 206265, delta=0.003
         )
         self.assertGreater(found["budget"]["noise_m"], 0)
+        self.assertEqual(found["budget"]["anisoplanatism_m"], on["anisoplanatism_m"])
+        self.assertIsNone(
+            self.results(
+                "ao",
+                "--set=telescope.pupil=circle",
+                "--set=sensor.lenslets=4",
+                "--set=loop.frames=2",
+            )["budget"]["anisoplanatism_m"]
+        )
         units = read_fits(self.folder / "run.fits")
         cards, counts = units["DETECTOR"]
         self.assertEqual(cards["NAXIS1"], "80")
         self.assertAlmostEqual(sum(counts) / (500 * 16 * math.pi), 0.9, delta=0.08)
-        self.assertAlmostEqual(max(units["IMAGE_2"][1]), long["strehl"], 6)
+        self.assertAlmostEqual(max(units["IMAGE_2"][1]), long["peak"], 6)
         self.put(self.call("ao", "s.yaml", "--print-config").stdout, "again.yaml")
         self.assertEqual(
             self.results("ao", "again.yaml")["off_axis"], found["off_axis"]

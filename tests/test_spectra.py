@@ -227,6 +227,7 @@ class Transform(Spectra):
                 self.assertAlmostEqual(
                     found[5, n - 1 - int(r["row"])], 1.5 + 5 * float(r["dn_from_k"]), 11
                 )
+        self.refuses(2, "has no columns", "kk", "cube.fits", "--n-inf=1.5", "--k=2")
 
 
 class Spheres(Spectra):
@@ -277,6 +278,27 @@ class Spheres(Spectra):
             "--size-parameter",
             "1e6",
         )
+
+    def test_mie_takes_a_wavenumber_and_one_angle(self):
+        """A tiny sphere is a dipole, for which S2 = S1 cos(angle)."""
+        one = "mie --n 1.5 --radius-um 0.001 --wavenumber 2000 --angles 60,"
+        found = self.results(*one.split())
+        self.assertAlmostEqual(found["size_parameter"], 2 * math.pi * 0.001 / 5, 15)
+        self.assertEqual(found["angle_deg"], [60])
+        self.assertAlmostEqual(found["s2_im"][0] / found["s1_im"][0], 0.5, 5)
+
+    def test_mie_refuses_what_it_would_ignore(self):
+        one = ["mie", "--n=1.5", "--size-parameter=3"]
+        for option in "--thickness-um=2 --n-inf=1.5 --anchor=9,1 --range=1,2 --rule=auto --absorbance=2 --transmittance=2".split():
+            self.refuses(2, f"{option.split('=')[0]} has no use", *one, option)
+        for option in "--radius-um=1", "--wavelength-um=1", "--wavenumber=1":
+            self.refuses(2, "--size-parameter alone", *one, option)
+        one = ["mie", "--n=1.5", "--radius-um=1"]
+        self.refuses(2, "either", *one, "--wavenumber=1", "--wavelength-um=1")
+        self.refuses(
+            2, "--wavenumber is 0; it must be positive", *one, "--wavenumber=0"
+        )
+        self.refuses(2, "plain number", *one, "--wavenumber=1", "--angles=,")
 
     def test_sphere_matches_the_reference_and_refuses_what_has_no_meaning(self):
         path = f"{REFERENCE}/sphere_spectrum_2.csv"

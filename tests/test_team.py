@@ -4,6 +4,7 @@ import json
 import math
 import os
 import random
+import resource
 import shutil
 import signal
 import struct
@@ -11,7 +12,7 @@ import subprocess
 import time
 import unittest
 
-from commands import SKYWEAVE, CommandTest, rows_of
+from commands import SKYWEAVE, CommandTest, needs_gnuplot, rows_of
 
 MPI = SKYWEAVE.with_name("skyweave-mpi")
 needs_mpi = unittest.skipUnless(
@@ -162,11 +163,51 @@ class Team(CommandTest):
             ),
             1,
         )
-        self.assertIn(
-            "no curve could",
-            self.run_on(3, "periodogram", "a", "b", "-o", "out.csv", code=1).stderr,
-        )
+        said = self.run_on(3, "periodogram", "a", "b", "-o", "out.csv", code=1).stderr
+        self.assertIn("no curve could", said)
+        self.assertNotIn("MPI_ABORT", said)
         self.assertEqual(list(self.folder.iterdir()), [])
+
+    @needs_mpi
+    def test_a_pipe_is_not_split_among_ranks(self):
+        os.mkfifo(self.folder / "pipe")
+        for job in "pipe --group-by=id", "--files=pipe", "a b --at=pipe":
+            done = self.run_on(2, "periodogram", *job.split(), code=2)
+            self.assertIn("pipe is a pipe, which several ranks", done.stderr)
+
+    def test_a_sweep_needs_parameters_that_can_be_read_again(self):
+        for name in "-", "/dev/stdin":
+            self.refuses(2, "must be in a file", *SWEEP, name, input="loop: {leak: 0}")
+
+    @needs_gnuplot
+    def test_a_killed_sweep_leaves_only_its_journal(self):
+        job = [
+            *SWEEP[:-1],
+            "--sweep=loop.frames=2,1e9",
+            "-o",
+            "out.csv",
+            "--plot=out.svg",
+        ]
+        parts = self.folder / "out.csv.journal"
+        with subprocess.Popen(self.line(0, *job), cwd=self.folder) as child:
+            while not any(entries_of(p) for p in parts.glob("*")):
+                self.assertIsNone(child.poll())
+                time.sleep(0.01)
+            child.kill()
+        self.assertEqual(list(self.folder.iterdir()), [parts])
+
+    def test_a_survey_that_fills_the_disk_resumes(self):
+        def small_disk():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
+
+        job = self.many_files(60)
+        unbroken, _ = self.outcome(0, *job)
+        done = self.run_on(0, *job, "-o", "out.csv", code=1, preexec_fn=small_disk)
+        self.assertIn("File too large; finished work is kept", done.stderr)
+        (part,) = (self.folder / "out.csv.journal").iterdir()
+        finished = len(entries_of(part))
+        self.put("what a kill left of the output", "out.csv.journal/draft-1")
+        self.assertEqual(self.outcome(0, *job), (unbroken, finished))
 
     def test_the_plain_command_does_not_link_mpi(self):
         self.assertNotIn(

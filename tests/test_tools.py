@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
-from commands import BUILD, CommandTest, needs_gnuplot, read_fits, write_fits
+from commands import BUILD, CommandTest, needs_gnuplot, read_fits, rows_of, write_fits
 
 
 AWKWARD = 'it\'s `touch x` $(touch y) "é"_[1]\n=.fits'
@@ -150,7 +150,17 @@ class EveryCommand(CommandTest):
             self.assertEqual((self.folder / call.split()[-1]).read_bytes()[:4], magic)
 
     def test_info_lists_the_device_that_is_taken(self):
-        found = self.results("info", "-o", "i.fits")
+        found = self.results("info", "-o", "i.csv")
+        for row, item in zip(
+            rows_of(self.folder / "i.csv"), found["devices"], strict=True
+        ):
+            self.assertEqual(
+                row, {key: "" if x is None else str(x) for key, x in item.items()}
+            )
+        self.results("info", "-o", "i.fits")
+        self.assertIn(
+            found["devices"][0]["name"].encode(), (self.folder / "i.fits").read_bytes()
+        )
         self.assertIn(found["device"], [d["device"] for d in found["devices"]])
         self.assertEqual(
             self.call("--version").stdout, f"skyweave {found['version']}\n"

@@ -17,7 +17,7 @@ static void hear(void *user, sw_log_level level, const char *text)
 
 void end_progress(job *j)
 {
-    j->parts = 0;
+    j->lots = 0;
     if (!j->quiet && isatty(STDERR_FILENO))
         fputs("\r\033[K", stderr);
 }
@@ -25,16 +25,21 @@ void end_progress(job *j)
 static bool show_progress(void *user, const char *task, double fraction)
 {
     job *j = user;
-    if (j->parts > 1) {
+    bool counting = j->lots == 1 && j->batch;
+    if (j->lots > 1) {
         task = "the whole job";
-        fraction = (double)j->part / (double)j->parts;
+        fraction = (double)j->lot / (double)j->lots;
     }
-    if (fraction >= 1) {
+    if (fraction >= 1 && !counting) {
         fputs("\r\033[K", stderr);
     } else if (omp_get_wtime() > j->shown_s + 0.1) {
         j->shown_s = omp_get_wtime();
-        fprintf(stderr, "\r[%-30.*s] %3.0f %% of %s", (int)(30 * fraction),
-                "##############################", 100 * fraction, task);
+        if (counting)
+            fprintf(stderr, "\rat batch %zu\033[K", j->batch + 1);
+        else
+            fprintf(stderr, "\r[%-30.*s] %3.0f %% of %s\033[K",
+                    (int)(30 * fraction), "##############################",
+                    100 * fraction, task);
     }
     return true;
 }
@@ -167,8 +172,8 @@ void start(job *j, size_t bytes)
         claim(j, &plot_draft, j->plot);
     }
     if (team.size > 1 && !j->shared)
-        warn("only a survey or a sweep is shared out; rank 0 does this job "
-             "alone");
+        warn("only a periodogram of many curves or an ao --sweep is shared "
+             "out; rank 0 does this job alone");
     if (j->shared && !j->ctx)
         start_on_cpu(j);
     connect_to(j, j->device, bytes);

@@ -10,8 +10,7 @@ typedef struct {
     void (*more_help)(void);
 } command;
 
-/* A list too long to hold, printed last in the JSON object. next gives NULL at
- * its end. */
+/* A list too long to hold, printed last in the JSON. next ends it with NULL. */
 typedef struct {
     const char *key;
     json_object *(*next)(void *user);
@@ -30,8 +29,8 @@ struct job {
     const char **operands; /* operand is the first of these */
     size_t operand_count;
     long_list long_list;
-    bool shared;        /* set before start if the team is to share the job */
-    size_t part, parts; /* the lot in hand, of how many */
+    bool shared; /* set before start if the team is to share the job */
+    size_t lots, lot, batch; /* of a shared job, for the progress bar */
     const char *journal_path;
 };
 
@@ -40,14 +39,21 @@ void read_arguments(job *j, setting *options, char **argv);
 /* Notes a table's values, for the JSON object and the headers of files. */
 void record(job *j, const setting *table);
 
-/* Gives j->ctx on the CPU, for reading files; then on the processor asked for.
- */
+/* Gives j->ctx on the CPU, for reading files. */
 void start_on_cpu(job *j);
+
+/* Claims the outputs, and gives j->ctx on the processor that was asked for.
+ * bytes is the memory that the job will need there, or 0 if it is little. */
 void start(job *j, size_t bytes);
+
+/* The draft of one more output, which is published with the others. */
 FILE *open_side_file(job *j, const char *path);
+
+/* Dies with the library's message, unless the status is SW_OK. */
 void must(job *j, sw_status status);
 void end_progress(job *j);
 
+/* A number and a list for the JSON object, and a line for the summary. */
 void result(job *j, const char *key, double value);
 void results(job *j, const char *key, size_t n, const double *values);
 void say(job *j, const char *label, const char *text, ...)

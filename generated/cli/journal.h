@@ -2,25 +2,51 @@
 #pragma once
 #include "cli/job.h"
 
-typedef struct journal journal;
+typedef struct {
+    uint64_t lot, batch; /* both count from 0 */
+    uint64_t last;       /* 1 if the lot has no more batches */
+    uint64_t stamp;      /* of the lot's input files */
+    uint64_t length;     /* of the bytes that follow */
+    uint64_t check;
+} entry;
 
-/* A digest of a lot's inputs, or 0 if they cannot be recognised. */
-typedef uint64_t stamp_fn(void *user, size_t lot);
+typedef struct {
+    entry head;
+    off_t at; /* where its bytes are in the spool */
+} place;
 
-/* Adds a file's name, size and date to a stamp that began as FIRST_STAMP. */
+typedef struct {
+    const char *folder;   /* or NULL, if nothing is to be kept */
+    const char *identity; /* the second line of each file */
+    FILE *mine;           /* this rank's file, once it has written */
+    FILE *spool;          /* rank 0's copy of the entries that it has read */
+    place *places;        /* of those entries */
+    size_t count;
+    double synced_s; /* when the file was last forced to the disk */
+} journal;
+
+/* Adds a file to a stamp that began as FIRST_STAMP. A pipe makes it 0. */
 uint64_t stamp_file(uint64_t stamp, const char *path);
 #define FIRST_STAMP 0xcbf29ce484222325u
 
-/* Every rank opens it, and asks about every lot in order. */
-journal *open_journal(job *j, size_t lots, stamp_fn *stamp, void *user);
-bool takes_lot(journal *log, size_t lot);
-bool takes_batch(journal *log, size_t batch);
-FILE *begin_entry(journal *log);
-void end_entry(journal *log, size_t batch, bool last);
+/* Fills in the check, and appends the entry to this rank's file. */
+void write_entry(journal *log, entry e, const void *bytes);
 
-/* Returns on rank 0 alone, which can then read the entries in order. */
-void gather(journal *log);
+/* Spools one file, or gives false if it is of another job. */
+bool spool_part(journal *log, FILE *file);
+
+/* Spools the folder. Another job's file is fatal, or with force ignored. */
+void spool_folder(journal *log, bool force);
+
+/* The three after it need the places to be sorted, by lot and then batch. */
+void sort_places(journal *log);
+const entry *finished(const journal *log, size_t lot, size_t batch);
+bool is_whole(const journal *log, size_t lot);
+
+/* The spool, at the bytes of entry k; or NULL past the last. */
 FILE *read_entry(journal *log, size_t k);
+
+/* Bytes, or a text that ends in zero, into a buffer that grows as getline's. */
 void read_back(FILE *file, void *bytes, size_t count);
 const char *read_text(FILE *file, char **text, size_t *room);
 

@@ -1,176 +1,5 @@
 /* Tangled from noweb/7-programs/kk_command.nw; edit that file. */
-#include "cli/spectra.h"
-#include <strings.h>
-
-static sw_kk *plan(job *j, const spectrum_request *q, bool inverse, spectrum s)
-{
-    sw_kk_options o = transform_options(q, inverse);
-    sw_kk *kk;
-    must(j, sw_kk_create(j->ctx, s.points, s.wavenumber, &o, &kk));
-    const char *rule =
-        sw_kk_rule_taken(kk) == SW_KK_ALTERNATE ? "alternate" : "broken-line";
-    json_object_object_add(j->parameters, "rule", json_object_new_string(rule));
-    say(j, "rule", "%s", rule);
-    return kk;
-}
-
-static void draw(job *j, spectrum s, bool inverse, const double *listed)
-{
-    if (!j->plot)
-        return;
-    FILE *script = begin_plot(1, 2);
-    curve_panel panels[] = {spectral_panel("Absorption", "k", s, s.k),
-                            spectral_panel("Refraction", "n", s, s.n)},
-                *result = &panels[!inverse];
-    result->label = listed ? "transformed" : NULL;
-    result->over = (curve_over){listed ? s.points : 0, s.wavenumber, listed,
-                                "in the file"};
-    plot_curve(script, panels[0]);
-    plot_curve(script, panels[1]);
-    end_plot(script);
-}
-
-static double card_or(const sw_image_f64 *cube, const char *key, size_t axis,
-                      double otherwise)
-{
-    double x = sw_image_card_number(cube, format("%s%zu", key, axis + 1));
-    return isnan(x) ? otherwise : x;
-}
-
-/* The wavenumbers of an axis, in its own order. */
-static double *axis_of(const job *j, const sw_image_f64 *cube, size_t axis,
-                       size_t n)
-{
-    char unit[SW_CARD_TEXT];
-    const char *units[] = {"cm-1",   "1/cm", "cm^-1",    "m-1", "um",
-                           "micron", "nm",   "Angstrom", "m"};
-    const double factors[] = {1, 1, 1, 0.01, 1e4, 1e4, 1e7, 1e8, 0.01};
-    double step = sw_image_card_number(cube,
-                                       format("CD%zu_%zu", axis + 1, axis + 1)),
-           start = card_or(cube, "CRVAL", axis, NAN),
-           *nu = lasting(n, sizeof *nu);
-    step = isnan(step) ? card_or(cube, "CDELT", axis, NAN) : step;
-    if (isnan(start + step) ||
-        strchr(sw_image_card_text(cube, format("CTYPE%zu", axis + 1), unit),
-               '-'))
-        die(FAILED_JOB,
-            "%s needs a linear spectral axis, with CRVAL%zu and CDELT%zu",
-            j->operand, axis + 1, axis + 1);
-    if (!*sw_image_card_text(cube, format("CUNIT%zu", axis + 1), unit))
-        warn(format(
-            "%s has no CUNIT%zu; taking its axis for wavenumbers in 1/cm",
-            j->operand, axis + 1));
-    size_t u = 0;
-    while (*unit && u < 9 && strcasecmp(unit, units[u]) != 0)
-        u++;
-    if (u == 9)
-        die(FAILED_JOB,
-            "%s: CUNIT%zu is '%s'; it must be cm-1, m-1, um, nm, Angstrom or m",
-            j->operand, axis + 1, unit);
-    start += (1 - card_or(cube, "CRPIX", axis, 1)) * step;
-    for (size_t i = 0; i < n; i++)
-        nu[i] = u < 4 ? factors[u] * (start + (double)i * step)
-                      : factors[u] / (start + (double)i * step);
-    return nu;
-}
-
-static void transform_cube(job *j, const spectrum_request *q, bool inverse)
-{
-    if ((j->output && !ends_with(j->output, ".fits")) || q->range[0] > 0 ||
-        q->range[1] < DBL_MAX)
-        die(WRONG_CALL, "a cube is transformed whole, into a FITS cube; it "
-                        "takes no --range, and -o must end in .fits");
-    sw_image_f64 cube;
-    char text[SW_CARD_TEXT];
-    must(j, sw_fits_read_cube(j->ctx, j->operand, &cube));
-    size_t sizes[] = {cube.grid.nx, cube.grid.ny, cube.planes}, axis = 0,
-           stride = 1;
-    for (; axis < 2 &&
-           strncasecmp(
-               sw_image_card_text(&cube, format("CTYPE%zu", axis + 1), text),
-               "WAV", 3) != 0;
-         axis++)
-        stride *= sizes[axis];
-    size_t n = sizes[axis];
-    const double *nu = axis_of(j, &cube, axis, n);
-    bool falling = nu[0] > nu[n - 1], film = !isnan(q->thickness_um),
-         transmits =
-             !strncasecmp(sw_image_card_text(&cube, "BUNIT", text), "trans", 5);
-    if (!film && (transmits || !strncasecmp(text, "absorbance", 10)))
-        die(WRONG_CALL, "%s holds %s; give --thickness-um to turn it into k",
-            j->operand, text);
-    spectrum s = {n, lasting(n, sizeof *nu), lasting(n, sizeof *nu),
-                  .k = lasting(n, sizeof *nu)};
-    for (size_t i = 0; i < n; i++)
-        s.wavenumber[i] = nu[falling ? n - 1 - i : i];
-    sw_kk *kk = plan(j, q, inverse, s);
-    size_t pixels = sizes[(axis + 1) % 3] * sizes[(axis + 2) % 3],
-           most = sw_min_size(pixels, (1 << 23) / (n + 1) + 1), blanks = 0;
-    double *in = lasting(2 * most * n, sizeof *in), *out = in + most * n;
-    bool *blank = lasting(most, sizeof *blank);
-    for (size_t done = 0; done < pixels; done += most) {
-        size_t some = sw_min_size(most, pixels - done);
-        for (size_t p = 0; p < some; p++) {
-            const double *from = cube.values +
-                                 (done + p) / stride * stride * n +
-                                 (done + p) % stride;
-            blank[p] = false;
-            for (size_t i = 0; i < n; i++) {
-                double x = from[(falling ? n - 1 - i : i) * stride];
-                in[p * n + i] =
-                    !film ? x
-                          : k_from_absorbance(transmits ? -log10(x) : x,
-                                              s.wavenumber[i], q->thickness_um);
-                blank[p] |= !isfinite(in[p * n + i]);
-            }
-            if (blank[p])
-                memset(in + p * n, 0, n * sizeof *in);
-        }
-        must(j, sw_kk_run(kk, some, in, out));
-        for (size_t p = 0; p < some; p++) {
-            double *to = cube.values + (done + p) / stride * stride * n +
-                         (done + p) % stride;
-            blanks += blank[p];
-            for (size_t i = 0; i < n; i++) {
-                to[(falling ? n - 1 - i : i) * stride] =
-                    blank[p] ? NAN : out[p * n + i];
-                s.n[i] += blank[p] ? 0 : (inverse ? in : out)[p * n + i];
-                s.k[i] += blank[p] ? 0 : (inverse ? out : in)[p * n + i];
-            }
-        }
-    }
-    sw_kk_destroy(kk);
-    for (size_t i = 0; i < n; i++) {
-        s.n[i] /= fmax(1, (double)(pixels - blanks));
-        s.k[i] /= fmax(1, (double)(pixels - blanks));
-    }
-    if (blanks)
-        warn(format("%zu of %zu spectra have values that cannot be used, and "
-                    "are left blank",
-                    blanks, pixels));
-    const char *keys[] = {"CTYPE", "CUNIT", "CRVAL", "CRPIX", "CDELT", "CROTA",
-                          "CD1_",  "CD2_",  "CD3_",  "PC1_",  "PC2_",  "PC3_"};
-    product_card cards[37] = {{0}}, *card = cards;
-    for (size_t k = 0; k < 36; k++) {
-        const char *key = format("%s%zu", keys[k / 3], k % 3 + 1);
-        if (*sw_image_card_text(&cube, key, text) &&
-            (k < 6 || !isnan(sw_image_card_number(&cube, key))))
-            *card++ = (product_card){key, sw_image_card_number(&cube, key),
-                                     .text = k < 6 ? printable(text) : NULL};
-    }
-    json_object_object_add(j->parameters, "file",
-                           json_object_new_string(as_utf8(j->operand)));
-    write_product(j, &(product){{{inverse ? "K" : "N", "", NULL, sizes[0],
-                                  sizes[1], .cube = cube.values, sizes[2]}},
-                                .cards = cards});
-    result(j, "spectra", (double)(pixels - blanks));
-    result(j, "spectra_blank", (double)blanks);
-    result(j, "points_used", (double)n);
-    say(j, "cube", "%zu spectra of %zu points, from %.6g to %.6g 1/cm", pixels,
-        n, s.wavenumber[0], s.wavenumber[n - 1]);
-    draw(j, s, inverse, NULL);
-    sw_image_free_f64(&cube);
-}
+#include "cli/kk_command.h"
 
 static void run(job *j, char **argv)
 {
@@ -178,8 +7,9 @@ static void run(job *j, char **argv)
     spectrum_request q;
     setting *options = spectrum_options(
         &q, true,
-        (const setting[]){
-            {"--inverse", FLAG, &inverse, "", .help = "get k from n"}, {0}});
+        (const setting[]){{"--inverse", FLAG, &inverse, "",
+                           .help = "get k from n; an anchor is then a known k"},
+                          {0}});
     read_arguments(j, options, argv);
     if (inverse && !isnan(q.thickness_um))
         die(WRONG_CALL,
@@ -193,7 +23,7 @@ static void run(job *j, char **argv)
     spectrum s = read_spectrum(j, &q, inverse ? INDEX_N : INDEX_K);
     double *found = lasting(s.points, sizeof *found),
            *listed = inverse ? s.k : s.n;
-    sw_kk *kk = plan(j, &q, inverse, s);
+    sw_kk *kk = plan_transform(j, &q, inverse, s);
     must(j, sw_kk_run(kk, 1, inverse ? s.n : s.k, found));
     sw_kk_destroy(kk);
     *(inverse ? &s.k : &s.n) = found;
@@ -221,7 +51,7 @@ static void run(job *j, char **argv)
                                  {"n", "", .values = s.n},
                                  {"k", "", .values = s.k},
                                  {0}}});
-    draw(j, s, inverse, listed);
+    draw_index(j, s, inverse, listed);
 }
 
 const command kk_command = {
@@ -232,3 +62,32 @@ const command kk_command = {
     "1500)^2) }' |\n    skyweave kk - --n-inf 1.5",
     run,
     NULL};
+
+sw_kk *plan_transform(job *j, const spectrum_request *q, bool inverse,
+                      spectrum s)
+{
+    sw_kk_options o = transform_options(q, inverse);
+    sw_kk *kk;
+    must(j, sw_kk_create(j->ctx, s.points, s.wavenumber, &o, &kk));
+    const char *rule =
+        sw_kk_rule_taken(kk) == SW_KK_ALTERNATE ? "alternate" : "broken-line";
+    json_object_object_add(j->parameters, "rule", json_object_new_string(rule));
+    say(j, "rule", "%s", rule);
+    return kk;
+}
+
+void draw_index(job *j, spectrum s, bool inverse, const double *listed)
+{
+    if (!j->plot)
+        return;
+    FILE *script = begin_plot(1, 2);
+    curve_panel panels[] = {spectral_panel("Absorption", "k", s, s.k),
+                            spectral_panel("Refraction", "n", s, s.n)},
+                *result = &panels[!inverse];
+    result->label = listed ? "transformed" : NULL;
+    result->over = (curve_over){listed ? s.points : 0, s.wavenumber, listed,
+                                "in the file"};
+    plot_curve(script, panels[0]);
+    plot_curve(script, panels[1]);
+    end_plot(script);
+}

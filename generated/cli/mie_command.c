@@ -1,90 +1,14 @@
 /* Tangled from noweb/7-programs/mie_command.nw; edit that file. */
-#include "cli/spectra.h"
+#include "cli/amplitudes.h"
 
-typedef struct {
-    spectrum s;
-    sw_complex_f64 *m;
-    double *x, *q; /* five columns */
-} spheres;
-
-static double *read_angles(const char *text, size_t *count)
-{
-    if (strchr(text, ','))
-        return read_list("--angles", text, 0, 180, count);
-    assign(&(setting){"--angles", WHOLE, count, "", "", 2, .high = 1e6}, text,
-           "");
-    double *degrees = lasting(*count, sizeof *degrees);
-    for (size_t k = 0; k < *count; k++)
-        degrees[k] = 180 * (double)k / (double)(*count - 1);
-    return degrees;
-}
-
-static void scatter(job *j, const spheres *all, const char *asked)
-{
-    size_t count = 0;
-    const double *degrees = read_angles(asked ? asked : "1801", &count);
-    size_t n = all->s.points * count;
-    if (n > 50000000)
-        die(WRONG_CALL, "the table would have %zu rows; the limit is 5e7", n);
-    double *cells = lasting(n, 8 * sizeof *cells), *radians = cells + 6 * n,
-           *across = radians, *along = cells + 7 * n;
-    sw_complex_f64 *s1 = lasting(n, 2 * sizeof *s1), *s2 = s1 + n;
-    for (size_t k = 0; k < count; k++)
-        radians[k] = sw_from_degrees(degrees[k]);
-    must(j, sw_mie_amplitudes(j->ctx, all->s.points, all->m, all->x, count,
-                              radians, s1, s2));
-    const char *names[] = {"wavenumber", "angle_deg", "s1_re",
-                           "s1_im",      "s2_re",     "s2_im"};
-    product_column columns[7] = {{0}};
-    for (size_t c = 0; c < 6; c++) {
-        for (size_t i = 0; i < n; i++)
-            cells[c * n + i] = (const double[]){all->s.wavenumber[i / count],
-                                                degrees[i % count],
-                                                s1[i].re,
-                                                s1[i].im,
-                                                s2[i].re,
-                                                s2[i].im}[c];
-        columns[c] = (product_column){names[c],
-                                      c == 0   ? "1/cm"
-                                      : c == 1 ? "deg"
-                                               : "",
-                                      .values = cells + c * n};
-        if (c && asked && !j->operand)
-            results(j, names[c], n, cells + c * n);
-    }
-    for (size_t i = 0; i < n; i++) {
-        across[i] = s1[i].re * s1[i].re + s1[i].im * s1[i].im;
-        along[i] = s2[i].re * s2[i].re + s2[i].im * s2[i].im;
-    }
-    if (asked)
-        write_product(j, &(product){.table = "AMPLITUDES",
-                                    n,
-                                    .columns = columns + !j->operand});
-    if (j->plot && !j->operand) {
-        FILE *script = begin_plot(1, 1);
-        plot_curve(
-            script,
-            (curve_panel){"Scattered light",
-                          "scattering angle (degrees)",
-                          "amplitude squared",
-                          n,
-                          degrees,
-                          across,
-                          1,
-                          *across > 0 ? "set logscale y; set xtics 30" : NULL,
-                          false,
-                          "S1, across the plane",
-                          {n, degrees, along, "S2, in the plane"}});
-        end_plot(script);
-    }
-}
-
-static double number_for(const char *name, const char *text, double otherwise)
+/* With no file, an option that would name a column holds a number. */
+static double number_for(const char *name, const char *text, double low,
+                         double otherwise)
 {
     if (text)
-        assign(&(setting){name, NUMBER, &otherwise, "", "", -DBL_MAX,
-                          .high = DBL_MAX},
-               text, "");
+        assign(
+            &(setting){name, NUMBER, &otherwise, "", "", low, .high = DBL_MAX},
+            text, "");
     return otherwise;
 }
 
@@ -95,32 +19,45 @@ static void run(job *j, char **argv)
     spectrum_request request;
     setting *options = spectrum_options(
         &request, true,
-        (const setting[]){{"--size-parameter", NUMBER, &size, "X",
-                           "the circumference, in the medium's wavelengths",
-                           ABOVE_ZERO, .high = DBL_MAX},
-                          {"--radius-um", NUMBER, &radius_um, "A",
-                           "or the radius", ABOVE_ZERO, .high = DBL_MAX},
-                          {"--medium", NUMBER, &medium, "N",
-                           "the index round the sphere (1)", 0.1, .high = 10},
-                          {"--angles", TEXT, &angles, "N|A,B,...",
-                           .help = "so many from 0 to 180 degrees, or these"},
-                          {0}});
+        (const setting[]){
+            {"--size-parameter", NUMBER, &size, "X",
+             "the circumference, in the medium's wavelengths", ABOVE_ZERO,
+             .high = DBL_MAX},
+            {"--radius-um", NUMBER, &radius_um, "A", "or the radius",
+             ABOVE_ZERO, .high = DBL_MAX},
+            {"--medium", NUMBER, &medium, "N", "the index round the sphere (1)",
+             0.1, .high = 10},
+            {"--angles", TEXT, &angles, "N|A,B,...",
+             .help = "so many from 0 to 180 degrees, or these (none)"},
+            {0}});
     read_arguments(j, options, argv);
-    if (j->operand ? isnan(radius_um) || !isnan(size)
+    int waves = !!request.column[WAVELENGTH] + !!request.column[WAVENUMBER];
+    bool by_size = !isnan(size) && isnan(radius_um) && !waves,
+         by_radius = isnan(size) && !isnan(radius_um);
+    if (j->operand ? !by_radius
                    : !request.column[INDEX_N] ||
-                         isnan(size) ==
-                             (isnan(radius_um) || !request.column[WAVELENGTH]))
-        die(WRONG_CALL, "give --n with --size-parameter, --n with --radius-um "
-                        "and --wavelength-um, or a FILE with --radius-um");
+                         !(by_size || (by_radius && waves == 1)))
+        die(WRONG_CALL, "give --n with --size-parameter alone, --n with "
+                        "--radius-um and either --wavelength-um or "
+                        "--wavenumber, or a FILE with --radius-um");
+    const char *for_files[] = {
+        "--range", "--absorbance", "--transmittance", "--thickness-um",
+        "--n-inf", "--anchor",     "--rule",          NULL};
+    for (const char **name = for_files; *name && !j->operand; name++)
+        if (find_setting((setting *[]){options, NULL}, *name, "")->given)
+            die(WRONG_CALL, "%s has no use without a FILE", *name);
     record(j, options);
     start(j, 0);
     spheres all = {.s = {1, .wavenumber = &(double){NAN}}};
     sw_complex_f64 one = {0, 0};
     if (!j->operand) {
-        one = (sw_complex_f64){number_for("--n", request.column[INDEX_N], 1),
-                               number_for("--k", request.column[INDEX_K], 0)};
-        *all.s.wavenumber = 1e4 / number_for("--wavelength-um",
-                                             request.column[WAVELENGTH], NAN);
+        const char *const *given = request.column;
+        one = (sw_complex_f64){number_for("--n", given[INDEX_N], -DBL_MAX, 1),
+                               number_for("--k", given[INDEX_K], -DBL_MAX, 0)};
+        double wavelength_um =
+            number_for("--wavelength-um", given[WAVELENGTH], ABOVE_ZERO, NAN);
+        *all.s.wavenumber = number_for("--wavenumber", given[WAVENUMBER],
+                                       ABOVE_ZERO, 1e4 / wavelength_um);
     }
     all.m = j->operand ? read_index(j, &request, &all.s) : &one;
     size_t n = all.s.points;
@@ -177,7 +114,10 @@ static void run(job *j, char **argv)
 
 static void more_help(void)
 {
-    puts("\nWith no FILE, --n, --k and --wavelength-um are numbers.");
+    puts("\nWith no FILE, --n, --k (0), --wavenumber and --wavelength-um are\n"
+         "numbers, the last two in vacuum. Give --n with --size-parameter, or\n"
+         "with --radius-um and one of those two. A FILE needs --radius-um.\n"
+         "--angles 30 is a count; --angles 30, with a comma, is one angle.");
 }
 
 const command mie_command = {

@@ -76,40 +76,6 @@ double power_scale(const period_job *p, sw_curve curve)
     return p->culsp ? 0.5 * (double)(curve.n - 1) : 1;
 }
 
-const char *const peak_keys[PEAK_FIGURES] = {
-    "frequency",  "period",    "power",        "grid_index",
-    "grid_power", "log10_fap", "bootstrap_fap"};
-
-void peak_figures(const period_job *p, sw_curve curve, sw_peak peak,
-                  const double *maxima, double *figures)
-{
-    double scale = power_scale(p, curve);
-    const double ours[PEAK_FIGURES] = {
-        peak.frequency,
-        1 / peak.frequency,
-        scale * peak.power,
-        (double)peak.grid_index,
-        scale * peak.grid_power,
-        peak.log10_fap,
-        p->resamples
-            ? sw_bootstrap_fap(p->resamples, maxima, peak.standard_power)
-            : NAN};
-    for (size_t k = 0; k < PEAK_FIGURES; k++)
-        figures[k] = isnan(peak.frequency) ? NAN : ours[k];
-}
-
-json_object *peaks_json(size_t peaks, const double *figures)
-{
-    json_object *list = json_object_new_array();
-    for (size_t i = 0; i < peaks && !isnan(*figures); i++) {
-        json_object *peak = json_object_new_object();
-        for (size_t k = 0; k < PEAK_FIGURES; k++)
-            json_object_object_add(peak, peak_keys[k], number_json(*figures++));
-        json_object_array_add(list, peak);
-    }
-    return list;
-}
-
 static void run(job *j, char **argv)
 {
     period_job p = {j,  .o.size = sizeof p.o, .min = NAN, NAN, NAN, NAN, NAN,
@@ -121,10 +87,11 @@ static void run(job *j, char **argv)
     p.o.tolerance = 1e-8;
     setting options[] = {
         {"--time", TEXT, &p.columns.time, "COL",
-         .help = "a name, or a number from 1; usual names are found"},
+         .help = "a name, or a number from 1 (found by name)"},
         {"--value", TEXT, &p.columns.value, "COL",
-         .help = "magnitude, flux or velocity"},
-        {"--error", TEXT, &p.columns.error, "COL|none", .help = "of the value"},
+         .help = "magnitude, flux or velocity (found by name)"},
+        {"--error", TEXT, &p.columns.error, "COL|none",
+         .help = "of the value (found by name, or else none)"},
         {"--where", TEXTS, &where, "'COL==V'",
          .help = "keep such rows; also != < <= > >=; may repeat"},
         {"--offset-by", TEXT, &p.columns.offset_by, "COL",
@@ -141,7 +108,8 @@ static void run(job *j, char **argv)
          ABOVE_ZERO, .high = 1e6},
         {"--frequency-step", NUMBER, &p.step, "DF", "or the step itself",
          ABOVE_ZERO, .high = 1e70},
-        {"--frequencies", WHOLE, &p.count, "N", "how many there are", 1,
+        {"--frequencies", WHOLE, &p.count, "N",
+         "how many (enough to reach the maximum)", 1,
          .high = SW_MAX_FREQUENCIES},
         {"--at", TEXT, &p.at, "FILE", .help = "or a table of the frequencies"},
         {"--classical", FLAG, &p.o.classical, "",
@@ -154,8 +122,8 @@ static void run(job *j, char **argv)
          .help = "(auto, the quickest)"},
         {"--tolerance", NUMBER, &p.o.tolerance, "E",
          "of the standard power (1e-8)", 1e-12, .high = 0.01},
-        {"--peaks", WHOLE, &p.peaks, "N", "to report (5; in a survey 1)", 1,
-         .high = SW_MAX_PEAKS},
+        {"--peaks", WHOLE, &p.peaks, "N",
+         "to report (5; for many curves, 1 each)", 1, .high = SW_MAX_PEAKS},
         {"--bootstrap", WHOLE, &p.resamples, "B",
          "resamples for a false-alarm probability (0)", 0, .high = 1e8},
         {"--window", FLAG, &p.window, "", .help = "add the spectral window"},
@@ -225,6 +193,10 @@ static void run(job *j, char **argv)
     p.peaks = p.peaks ? p.peaks : survey ? 1 : 5;
     record(j, options);
     j->shared = survey;
+    if (survey) {
+        refuse_shared_pipe(p.list_of_files);
+        refuse_shared_pipe(p.at);
+    }
     start(j, 0);
     if (out)
         p.culsp_file = open_side_file(j, out);
@@ -236,6 +208,14 @@ static void run(job *j, char **argv)
         read_curves(j, &p.columns, j->operand, report_curve, &p);
 }
 
+static void more_help(void)
+{
+    puts("\nFrequencies are in cycles per unit of the file's time, and\n"
+         "grid_index counts from 0. Several files, --files or --group-by make\n"
+         "a survey: a search of many curves, with a row of peaks for each.\n"
+         "With -o, one that is stopped resumes if the command is given again.");
+}
+
 const command periodogram_command = {
     "periodogram",
     "FILE...",
@@ -243,4 +223,4 @@ const command periodogram_command = {
     "awk 'BEGIN { for (i = 0; i < 99; i++) print t += rand(), sin(4.4 * t) + "
     "rand() }' |\n    skyweave periodogram - --bootstrap 1000",
     run,
-    NULL};
+    more_help};

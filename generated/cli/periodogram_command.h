@@ -34,3 +34,6 @@ double power_scale(const period_job *p, sw_curve curve);
 
 void report_curve(void *period_job, const light_curve *c);
 void run_survey(period_job *p);
+
+/* Dies if path, which may be NULL, is a pipe and there are several ranks. */
+void refuse_shared_pipe(const char *path);

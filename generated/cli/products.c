@@ -147,8 +147,7 @@ static void write_table(fitsfile *f, const product *p, int *status)
     fits_create_tbl(f, BINARY_TBL, 0, count, names, forms, units, p->table,
                     status);
     for (size_t done = 0, n; !*status && (n = next_block(p, done)); done += n)
-        for (size_t from = 0; from < n;
-             from += 1024) /* what CFITSIO's buffers hold */
+        for (size_t from = 0; from < n; from += 1024)
             for (int k = 0; k < count; k++)
                 write_cells(f, k + 1, &p->columns[k], from,
                             sw_min_size(1024, n - from), done, status);

@@ -6,12 +6,13 @@ typedef struct {
     const char *name, *unit;
     const float *values; /* NULL to leave the image out */
     size_t nx, ny;
-    double step,
-        centre; /* the axis is at this pixel, from 0, or if NaN in the middle */
+    double step;   /* a pixel's side, in step_unit */
+    double centre; /* the pixel on the axis, from 0; NaN for the middle */
     const char *step_unit;
     const uint64_t *counts; /* in place of the values */
-    const double
-        *cube; /* or planes of these, whose scales are left to the cards */
+
+    /* Or planes of these, whose scales are left to the cards. */
+    const double *cube;
     size_t planes;
 } product_image;
 
@@ -34,8 +35,9 @@ typedef struct {
     const char *table;
     size_t rows;
     const product_column *columns;
-    size_t (*refill)(void *user); /* if not NULL, puts each next block of rows
-                                     in the columns and counts them */
+
+    /* If not NULL, puts the next rows in the columns and counts them. */
+    size_t (*refill)(void *user);
     void *user;
     const product_card *cards; /* more for the first FITS header, or NULL */
 } product;

@@ -3,20 +3,31 @@
 #include <iconv.h>
 #include <stdarg.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 sw_draft output_draft, plot_draft, side_draft;
 volatile sig_atomic_t work_is_kept;
 static const char resume_hint[] =
     "; finished work is kept, and the same command resumes";
 
-_Noreturn void die(int code, const char *text, ...)
+static void discard_drafts(void)
 {
     sw_draft_discard(&output_draft);
     sw_draft_discard(&plot_draft);
     sw_draft_discard(&side_draft);
+}
+
+static const char *prefix(void)
+{
+    return isatty(STDERR_FILENO) ? "\r\033[Kskyweave: " : "skyweave: ";
+}
+
+void die(int code, const char *text, ...)
+{
+    discard_drafts();
     va_list values;
     va_start(values, text);
-    fputs(isatty(STDERR_FILENO) ? "\r\033[Kskyweave: " : "skyweave: ", stderr);
+    fputs(prefix(), stderr);
     vfprintf(stderr, text, values);
     va_end(values);
     fprintf(stderr, "%s\n", work_is_kept ? resume_hint : "");
@@ -27,14 +38,12 @@ _Noreturn void die(int code, const char *text, ...)
 void warn(const char *text)
 {
     if (!team.rank || team.at_work)
-        fprintf(stderr, "skyweave: warning: %s\n", text);
+        fprintf(stderr, "%swarning: %s\n", prefix(), text);
 }
 
 static void interrupted(int number)
 {
-    sw_draft_discard(&output_draft);
-    sw_draft_discard(&plot_draft);
-    sw_draft_discard(&side_draft);
+    discard_drafts();
     static const char text[] = "\nskyweave: interrupted";
     (void)!write(STDERR_FILENO, text, team.rank ? 0 : sizeof text - 1);
     (void)!write(STDERR_FILENO, resume_hint,
@@ -71,12 +80,24 @@ FILE *temporary_file(void)
     return file;
 }
 
-void turn_to_reading(FILE *file)
+void finish_writing(FILE *file)
 {
     if (fflush(file) || ferror(file))
         die(FAILED_JOB, "cannot write a temporary file (TMPDIR): %s",
             strerror(errno));
+}
+
+void turn_to_reading(FILE *file)
+{
+    finish_writing(file);
     rewind(file);
+}
+
+bool is_stream(const char *path)
+{
+    struct stat about;
+    return !stat(path, &about) &&
+           (S_ISFIFO(about.st_mode) || S_ISCHR(about.st_mode));
 }
 
 static struct piece {

@@ -12,9 +12,10 @@ enum {
 };
 
 /* Prints one line on standard error, removes any drafts and exits. */
-_Noreturn void die(int code, const char *text, ...)
-    __attribute__((format(printf, 2, 3)));
+__attribute__((noreturn, format(printf, 2, 3))) void die(int code,
+                                                         const char *text, ...);
 
+/* Only rank 0 speaks, until each rank has work of its own. */
 void warn(const char *text);
 
 /* Zeroed memory, and formatted text, that last until the program ends. */
@@ -27,13 +28,11 @@ char *copy_of(const char *text);
 
 bool ends_with(const char *text, const char *ending);
 
-/* A user's text in printable ASCII; and in UTF-8, which is most often itself.
- */
+/* A user's text in printable ASCII; and the same only if it is not UTF-8. */
 const char *printable(const char *text);
 const char *as_utf8(const char *text);
 
-/* The length of the printable text, which is also put in result unless that is
- * NULL. */
+/* The length of the printable text. Unless result is NULL, it gets the text. */
 size_t escape(const char *text, char *result);
 
 /* The files that a job may write: -o, --plot, and one of its own. */
@@ -42,9 +41,15 @@ extern sw_draft output_draft, plot_draft, side_draft;
 /* Whether running the command again would resume it. */
 extern volatile sig_atomic_t work_is_kept;
 
-/* A file that goes when the program does; and the end of writing one. */
+/* A file that goes when the program does. */
 FILE *temporary_file(void);
+
+/* Dies unless all was written to such a file; the second also rewinds it. */
+void finish_writing(FILE *file);
 void turn_to_reading(FILE *file);
+
+/* Whether a name is of a pipe or a terminal, which can be read only once. */
+bool is_stream(const char *path);
 
 /* Sets up the signals and the team; end_program frees the lasting memory. */
 void begin_program(char **argv);

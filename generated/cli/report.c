@@ -2,6 +2,40 @@
 #include "cli/periodogram_command.h"
 #include <strings.h>
 
+const char *const peak_keys[PEAK_FIGURES] = {
+    "frequency",  "period",    "power",        "grid_index",
+    "grid_power", "log10_fap", "bootstrap_fap"};
+
+void peak_figures(const period_job *p, sw_curve curve, sw_peak peak,
+                  const double *maxima, double *figures)
+{
+    double scale = power_scale(p, curve);
+    const double ours[PEAK_FIGURES] = {
+        peak.frequency,
+        1 / peak.frequency,
+        scale * peak.power,
+        (double)peak.grid_index,
+        scale * peak.grid_power,
+        peak.log10_fap,
+        p->resamples
+            ? sw_bootstrap_fap(p->resamples, maxima, peak.standard_power)
+            : NAN};
+    for (size_t k = 0; k < PEAK_FIGURES; k++)
+        figures[k] = isnan(peak.frequency) ? NAN : ours[k];
+}
+
+json_object *peaks_json(size_t peaks, const double *figures)
+{
+    json_object *list = json_object_new_array();
+    for (size_t i = 0; i < peaks && !isnan(*figures); i++) {
+        json_object *peak = json_object_new_object();
+        for (size_t k = 0; k < PEAK_FIGURES; k++)
+            json_object_object_add(peak, peak_keys[k], number_json(*figures++));
+        json_object_array_add(list, peak);
+    }
+    return list;
+}
+
 enum {
     PIECE = 1 << 20,
     BINS = 4000

@@ -125,7 +125,7 @@ double *read_list(const char *name, const char *text, double low, double high,
                   size_t *count)
 {
     double *values = lasting(strlen(text) + 1, sizeof *values);
-    for (*count = 0; text;
+    for (*count = 0; text && (*text || !*count);
          text = strchr(text, ',') ? strchr(text, ',') + 1 : NULL)
         assign(&(setting){name, NUMBER, values + (*count)++, "", "", low,
                           .high = high},

@@ -33,7 +33,7 @@ typedef struct {
 
 #define ABOVE_ZERO DBL_MIN
 
-/* In both, where is the file and place to blame, or "". */
+/* Both die at a mistake; where is the file and place to blame, or "". */
 setting *find_setting(setting *const *tables, const char *name,
                       const char *where);
 void assign(setting *s, const char *text, const char *where);
@@ -41,7 +41,7 @@ void assign(setting *s, const char *text, const char *where);
 /* Two tables as one. */
 setting *join_settings(const setting *first, const setting *second);
 
-/* Numbers written A,B,C. */
+/* Numbers from low to high, written A,B,C; a comma may follow the last. */
 double *read_list(const char *name, const char *text, double low, double high,
                   size_t *count);
 

@@ -1,12 +1,12 @@
 /* Tangled from noweb/7-programs/sphere_commands.nw; edit that file. */
-#include "cli/spectra.h"
+#include "cli/fit_report.h"
 
 static setting *microscope_options(sw_microscope_options *o, const setting *own)
 {
     *o = sw_microscope_defaults();
     return join_settings(
         (const setting[]){{"--condenser-na", PAIR, o->condenser_na, "A,B",
-                           "inner and outer apertures (0.2,0.6)", 0,
+                           "inner and outer numerical apertures (0.2,0.6)", 0,
                            .high = 10},
                           {"--objective-na", PAIR, o->objective_na, "A,B",
                            "likewise (0.2,0.6)", 0, .high = 10},
@@ -25,12 +25,13 @@ static void predict(job *j, char **argv)
     setting *options = spectrum_options(
         &q, true,
         microscope_options(
-            &o, (const setting[]){
-                    {"--radius-um", NUMBER, &radius_um, "A", "of the sphere",
-                     ABOVE_ZERO, .high = 1e9},
-                    {"--intensity", FLAG, &intensity, "",
-                     .help = "give that instead, as dark field needs"},
-                    {0}}));
+            &o,
+            (const setting[]){
+                {"--radius-um", NUMBER, &radius_um, "A",
+                 "of the sphere; it must be given", ABOVE_ZERO, .high = 1e9},
+                {"--intensity", FLAG, &intensity, "",
+                 .help = "give that instead, as dark field needs"},
+                {0}}));
     read_arguments(j, options, argv);
     if (isnan(radius_um))
         die(WRONG_CALL, "give --radius-um");
@@ -111,12 +112,12 @@ static void fit(job *j, char **argv)
             &microscope,
             (const setting[]){
                 {"--radius-um", NUMBER, &radius_um, "A",
-                 "a guess, good to 30 % (0.5 to 25)", 0.02, .high = 1e9},
+                 "a guess, good to 30 % (search 0.5 to 25)", 0.02, .high = 1e9},
                 {"--clear-window", PAIR, o.clear_window, "A,B",
-                 "where it hardly absorbs (1950,2700)", ABOVE_ZERO,
+                 "where it hardly absorbs, in 1/cm (1950,2700)", ABOVE_ZERO,
                  .high = DBL_MAX},
                 {"--bands", TEXT, &centres, "C1,C2,...",
-                 .help = "fit oscillators near these, not a free form"},
+                 .help = "fit oscillators near these, in 1/cm (free form)"},
                 {0}}));
     read_arguments(j, options, argv);
     record(j, options);
@@ -134,75 +135,17 @@ static void fit(job *j, char **argv)
     must(j, sw_microscope_create(j->ctx, &microscope, &scope));
     spectrum s = read_spectrum(j, &q, ABSORBANCE);
     sw_complex_f64 *index = lasting(s.points, sizeof *index);
-    double *model = lasting(s.points, 3 * sizeof *model);
+    double *model = lasting(s.points, sizeof *model);
     sw_sphere_fit_summary found = {.size = sizeof found};
     must(j, sw_sphere_fit(scope, s.points, s.wavenumber, s.absorbance, &o,
                           index, model, &found));
-    s.n = model + s.points;
-    s.k = s.n + s.points;
-    for (size_t i = 0; i < s.points; i++) {
-        s.n[i] = index[i].re;
-        s.k[i] = index[i].im;
-    }
-    const char *caution = "a small residual does not prove k: strong bands can "
-                          "be ambiguous, and the radius is far more reliable";
-    json_object *rivals = json_object_new_array(),
-                *bands = json_object_new_array();
-    for (const sw_sphere_solution *x = found.solutions;
-         x < found.solutions + found.solution_count; x++) {
-        bool best = x == found.solutions;
-        json_object *into = best ? j->results : json_object_new_object();
-        json_object_object_add(into, "radius_um", number_json(x->radius_um));
-        json_object_object_add(into, "n_inf", number_json(x->n_inf));
-        json_object_object_add(into, "residual", number_json(x->residual));
-        if (!best) {
-            json_object_object_add(into, "k_difference",
-                                   number_json(x->k_difference));
-            json_object_array_add(rivals, into);
-        }
-        say(j, best ? "best" : "rival",
-            "radius %.5g um, n_inf %.4f, residual %.2g rms%s", x->radius_um,
-            x->n_inf, x->residual,
-            best ? "" : format("; k differs by up to %.2g", x->k_difference));
-    }
-    for (const sw_oscillator *b = found.bands; b < found.bands + o.band_count;
-         b++) {
-        json_object *band = json_object_new_object();
-        json_object_object_add(band, "centre", number_json(b->centre));
-        json_object_object_add(band, "strength", number_json(b->strength));
-        json_object_object_add(band, "width", number_json(b->width));
-        json_object_array_add(bands, band);
-        say(j, "band", "at %.6g 1/cm, strength %.3g, width %.3g", b->centre,
-            b->strength, b->width);
-    }
-    json_object_object_add(j->results, "rivals", rivals);
-    json_object_object_add(j->results, "bands", bands);
-    json_object_object_add(j->results, "caution",
-                           json_object_new_string(caution));
-    say(j, "caution", "%s", caution);
-    write_product(j,
-                  &(product){.table = "FIT",
-                             s.points,
-                             .columns = (product_column[]){
-                                 {"wavenumber", "1/cm", .values = s.wavenumber},
-                                 {"n", "", .values = s.n},
-                                 {"k", "", .values = s.k},
-                                 {"model", "", .values = model},
-                                 {0}}});
-    if (j->plot) {
-        FILE *script = begin_plot(1, 3);
-        curve_panel panel = spectral_panel(
-            format("Sphere of radius %.4g um", found.solutions->radius_um),
-            "absorbance", s, s.absorbance);
-        panel.dots = true;
-        panel.label = "data";
-        panel.over = (curve_over){s.points, s.wavenumber, model, "model"};
-        plot_curve(script, panel);
-        plot_curve(script, spectral_panel("Absorption", "k", s, s.k));
-        plot_curve(script, spectral_panel("Refraction", "n", s, s.n));
-        end_plot(script);
-    }
+    report_fit(j, s, index, model, &found, o.band_count);
     sw_microscope_destroy(scope);
+}
+
+static void fit_help(void)
+{
+    puts("\nIn the results, a band's centre and width are in 1/cm.");
 }
 
 const command fit_command = {
@@ -211,4 +154,4 @@ const command fit_command = {
     "Recover the radius, n and k from a sphere's spectrum",
     ONE_BAND " -o bead.csv &&\n  skyweave sphere-fit bead.csv --bands 1720",
     fit,
-    NULL};
+    fit_help};

@@ -1,4 +1,5 @@
 /* Tangled from noweb/7-programs/survey.nw; edit that file. */
+#include "cli/lots.h"
 #include "cli/tally.h"
 
 typedef struct {
@@ -28,7 +29,8 @@ static void add_listed_names(name_list *names, const char *path)
     }
     if (ferror(list))
         die(FAILED_JOB, "cannot read %s: %s", path, strerror(errno));
-    fclose(list);
+    if (list != stdin)
+        fclose(list);
 }
 
 static name_list list_names(const period_job *p)
@@ -70,7 +72,7 @@ enum {
 typedef struct {
     const period_job *p;
     name_list names;
-    journal *log;
+    dealer *dealer;
     size_t batch, held, room, starts[CURVES + 1], groups;
     double work;
     double *t, *y, *dy;
@@ -97,7 +99,7 @@ static void search_held(survey *s, FILE *entry)
 {
     const period_job *p = s->p;
     job *j = p->j;
-    sw_status statuses[CURVES];
+    sw_status statuses[CURVES] = {SW_OK};
     if (s->held)
         must(j, sw_periodogram_batch(j->ctx, s->held, s->starts,
                                      curve_in(s, 0, s->held),
@@ -128,9 +130,9 @@ static void search_held(survey *s, FILE *entry)
 
 static void end_batch(survey *s, bool last)
 {
-    if (takes_batch(s->log, s->batch)) {
-        search_held(s, begin_entry(s->log));
-        end_entry(s->log, s->batch, last);
+    if (takes_batch(s->dealer, s->batch)) {
+        search_held(s, begin_entry(s->dealer));
+        end_entry(s->dealer, s->batch, last);
     }
     for (size_t i = 0; i < s->held; i++)
         for (size_t k = 0; k < ROW_TEXTS; k++)
@@ -178,6 +180,15 @@ static void take(void *user, const light_curve *c)
                (p->listed.list ? (double)n / 16 : 1);
 }
 
+void refuse_shared_pipe(const char *path)
+{
+    if (path && team.size > 1 && is_stream(path))
+        die(WRONG_CALL,
+            "%s is a pipe, which several ranks cannot all read; save it as a "
+            "file, or give it on standard input as -",
+            path);
+}
+
 static void add_to_stamp(void *user, const char *path)
 {
     uint64_t *stamp = user;
@@ -195,6 +206,8 @@ static uint64_t stamp_of(void *user, size_t lot)
 static void read_file(void *user, const char *path)
 {
     survey *s = user;
+    if (!reads_alone(s->dealer))
+        refuse_shared_pipe(path);
     read_curves(s->p->j, &s->p->columns, path, take, s);
 }
 
@@ -210,9 +223,9 @@ void run_survey(period_job *p)
     s->maxima = lasting(p->resamples, sizeof *s->maxima);
     s->figures = lasting(p->peaks * PEAK_FIGURES, sizeof *s->figures);
     size_t lots = (s->names.count + s->names.each - 1) / s->names.each;
-    s->log = open_journal(p->j, lots, stamp_of, s);
+    s->dealer = begin_dealing(p->j, lots, stamp_of, s);
     for (size_t lot = 0; lot < lots; lot++)
-        if (takes_lot(s->log, lot)) {
+        if (takes_lot(s->dealer, lot)) {
             visit_lot(&s->names, lot, read_file, s);
             end_batch(s, true);
         }
@@ -220,6 +233,5 @@ void run_survey(period_job *p)
     for (size_t k = 0; k < sizeof used / sizeof *used; k++)
         free(used[k]);
     fclose(s->names.file);
-    gather(s->log);
-    report_survey(p->j, s->log, p->peaks);
+    report_survey(p->j, gather(s->dealer), p->peaks);
 }

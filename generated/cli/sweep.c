@@ -1,9 +1,9 @@
 /* Tangled from noweb/7-programs/sweep.nw; edit that file. */
 #include "cli/sweep.h"
-#include "cli/journal.h"
+#include "cli/lots.h"
 
 enum {
-    VALUE,
+    VALUE, /* 0 in an entry, as a value may be text */
     STREHL,
     BUDGET,
     RESIDUAL,
@@ -12,8 +12,7 @@ enum {
     CALIBRATED = COLUMNS
 };
 
-/* Runs one system into an entry, and gives it back to be the next one's donor.
- */
+/* Runs a system into an entry, and returns it as the next one's donor. */
 static sw_ao *run_row(job *j, ao_config *c, sw_ao *donor, FILE *entry)
 {
     sw_ao *ao = NULL;
@@ -78,6 +77,10 @@ void run_sweep(job *j, json_object *sets, const char *sweep)
         numeric &= !*end && isfinite(cells[k]);
         width += escape(texts[k], NULL);
     }
+    if (j->operand && (!strcmp(j->operand, "-") || is_stream(j->operand)))
+        die(WRONG_CALL,
+            "a sweep reads its parameters again for each value, so they must "
+            "be in a file, and not in a pipe or on standard input");
     size_t most = 0;
     start_on_cpu(j);
     for (size_t k = 0; k < n; k++) {
@@ -94,18 +97,18 @@ void run_sweep(job *j, json_object *sets, const char *sweep)
                            json_object_new_string(as_utf8(sweep)));
     j->shared = true;
     start(j, 2 * most);
-    journal *log = open_journal(j, n, stamp_of, configs);
+    dealer *d = begin_dealing(j, n, stamp_of, configs);
     sw_ao *last = NULL;
     for (size_t k = 0; k < n; k++) {
-        if (!takes_lot(log, k) || !takes_batch(log, 0))
+        if (!takes_lot(d, k) || !takes_batch(d, 0))
             continue;
         load_config(configs[k], j);
-        last = run_row(j, configs[k], last, begin_entry(log));
-        end_entry(log, 0, true);
+        last = run_row(j, configs[k], last, begin_entry(d));
+        end_entry(d, 0, true);
         free_config(configs[k]);
     }
     sw_ao_destroy(last);
-    gather(log);
+    journal *log = gather(d);
     double found[COLUMNS + 1], calibrations = 0;
     char *problem = NULL;
     for (size_t k = 0, room = 0; k < n; k++) {

@@ -29,8 +29,13 @@ typedef struct {
     char texts[DOUBTS + 1][1024]; /* the first of each doubt; the columns */
 } batch_notes;
 
+/* Adds a curve's losses and doubts to those of its batch. */
 void note_curve(batch_notes *notes, const light_curve *c, bool bad);
+
+/* An entry is the notes of its batch, and then that many rows. */
 void write_batch_notes(FILE *entry, size_t rows, const batch_notes *notes);
 void write_row(FILE *entry, const curve_notes *notes, size_t peaks,
                const double *figures);
+
+/* Writes the output and the results, from a journal that was gathered. */
 void report_survey(job *j, journal *log, size_t peaks);

@@ -5,12 +5,13 @@
 
 struct team team;
 
-static void await(MPI_Request *request)
+static bool awaited; /* whether another rank may be waiting for this one */
+
+static void sleep_until_done(MPI_Request request)
 {
     for (int done = 0;
-         !MPI_Request_get_status(*request, &done, MPI_STATUS_IGNORE) && !done;)
+         !MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE) && !done;)
         nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
-    MPI_Wait(request, MPI_STATUS_IGNORE);
 }
 
 enum {
@@ -29,7 +30,8 @@ static void pass(void *bytes, size_t count, int from, int to)
     else
         MPI_Irecv(bytes, (int)count, MPI_BYTE, from, 0, MPI_COMM_WORLD,
                   &request);
-    await(&request);
+    sleep_until_done(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
 void broadcast(void *bytes, size_t count)
@@ -61,15 +63,16 @@ void collect(FILE *mine, void (*take)(void *user, FILE *file), void *user)
     rewind(mine);
     if (team.rank) {
         pass_file(mine, NULL, (int)team.rank, 0);
-        return;
+    } else {
+        take(user, mine);
     }
-    take(user, mine);
-    for (int from = 1; (size_t)from < team.size; from++) {
+    for (int from = 1; !team.rank && (size_t)from < team.size; from++) {
         FILE *copy = temporary_file();
         pass_file(NULL, copy, from, 0);
         take(user, copy);
         fclose(copy);
     }
+    awaited = false;
 }
 
 static bool roused;
@@ -88,6 +91,7 @@ void join_team(char **argv)
     MPI_Comm_free(&machine);
     team = (struct team){(size_t)rank, (size_t)size, (size_t)local_rank,
                          (size_t)local_size, false};
+    awaited = true;
     while (*argv && strcmp(*argv, "-") != 0 && !ends_with(*argv, "=-"))
         argv++;
     if (*argv && size > 1) {
@@ -97,6 +101,7 @@ void join_team(char **argv)
         fclose(copy);
         rewind(stdin);
     }
+    awaited = team.rank != 0;
     if (team.rank)
         broadcast(&roused, sizeof roused);
     if (team.rank && !roused) {
@@ -107,14 +112,14 @@ void join_team(char **argv)
 
 void rouse_team(void)
 {
-    roused = true;
+    roused = awaited = true;
     if (!team.rank)
         broadcast(&roused, sizeof roused);
 }
 
 void leave_team(int exit_code)
 {
-    if (exit_code && team.size > 1 && (roused || team.rank))
+    if (exit_code && team.size > 1 && awaited)
         MPI_Abort(MPI_COMM_WORLD, exit_code);
     if (!roused)
         broadcast(&roused, sizeof roused);

@@ -1,0 +1,74 @@
+/* Tangled from noweb/7-programs/amplitudes.nw; edit that file. */
+#include "cli/amplitudes.h"
+
+static double *read_angles(const char *text, size_t *count)
+{
+    if (strchr(text, ','))
+        return read_list("--angles", text, 0, 180, count);
+    assign(&(setting){"--angles", WHOLE, count, "", "", 2, .high = 1e6}, text,
+           "");
+    double *degrees = lasting(*count, sizeof *degrees);
+    for (size_t k = 0; k < *count; k++)
+        degrees[k] = 180 * (double)k / (double)(*count - 1);
+    return degrees;
+}
+
+void scatter(job *j, const spheres *all, const char *asked)
+{
+    size_t count = 0;
+    const double *degrees = read_angles(asked ? asked : "1801", &count);
+    size_t n = all->s.points * count;
+    if (n > 50000000)
+        die(WRONG_CALL, "the table would have %zu rows; the limit is 5e7", n);
+    double *cells = lasting(n, 8 * sizeof *cells), *radians = cells + 6 * n,
+           *across = radians, *along = cells + 7 * n;
+    sw_complex_f64 *s1 = lasting(n, 2 * sizeof *s1), *s2 = s1 + n;
+    for (size_t k = 0; k < count; k++)
+        radians[k] = sw_from_degrees(degrees[k]);
+    must(j, sw_mie_amplitudes(j->ctx, all->s.points, all->m, all->x, count,
+                              radians, s1, s2));
+    const char *names[] = {"wavenumber", "angle_deg", "s1_re",
+                           "s1_im",      "s2_re",     "s2_im"};
+    product_column columns[7] = {{0}};
+    for (size_t c = 0; c < 6; c++) {
+        for (size_t i = 0; i < n; i++)
+            cells[c * n + i] = (const double[]){all->s.wavenumber[i / count],
+                                                degrees[i % count],
+                                                s1[i].re,
+                                                s1[i].im,
+                                                s2[i].re,
+                                                s2[i].im}[c];
+        columns[c] = (product_column){names[c],
+                                      c == 0   ? "1/cm"
+                                      : c == 1 ? "deg"
+                                               : "",
+                                      .values = cells + c * n};
+        if (c && asked && !j->operand)
+            results(j, names[c], n, cells + c * n);
+    }
+    for (size_t i = 0; i < n; i++) {
+        across[i] = s1[i].re * s1[i].re + s1[i].im * s1[i].im;
+        along[i] = s2[i].re * s2[i].re + s2[i].im * s2[i].im;
+    }
+    if (asked)
+        write_product(j, &(product){.table = "AMPLITUDES",
+                                    n,
+                                    .columns = columns + !j->operand});
+    if (j->plot && !j->operand) {
+        FILE *script = begin_plot(1, 1);
+        plot_curve(
+            script,
+            (curve_panel){"Scattered light",
+                          "scattering angle (degrees)",
+                          "amplitude squared",
+                          n,
+                          degrees,
+                          across,
+                          1,
+                          *across > 0 ? "set logscale y; set xtics 30" : NULL,
+                          false,
+                          "S1, across the plane",
+                          {n, degrees, along, "S2, in the plane"}});
+        end_plot(script);
+    }
+}

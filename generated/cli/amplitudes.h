@@ -1,0 +1,12 @@
+/* Tangled from noweb/7-programs/amplitudes.nw; edit that file. */
+#pragma once
+#include "cli/spectra.h"
+
+typedef struct {
+    spectrum s;
+    sw_complex_f64 *m; /* the relative index at each point of s */
+    double *x, *q;     /* the size parameters; five columns of efficiencies */
+} spheres;
+
+/* asked is the text of --angles, or NULL if only the plot is wanted. */
+void scatter(job *j, const spheres *all, const char *asked);
