@@ -194,7 +194,7 @@ class Tables(Periodogram):
             ("--offset-by", bands),
             (
                 "line 2: has the shape of a row",
-                "name,t,mag,err\n" + lines(star(), "#1,{0},{1},{2}\nA,{0},{1},{2}\n"),
+                "name,t,mag,err\n" + lines(star(), "#B,{0},{1},{2}\nA,{0},{1},{2}\n"),
             ),
         ):
             with self.subTest(words):
