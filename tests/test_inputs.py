@@ -180,9 +180,10 @@ class AsSaved(Inputs):
         for name, call in TEXT_READERS:
             text = "\ufeff\r\n" + TEXTS[name].replace("\n", "\r\n\r\n").strip()
             with self.subTest(call):
-                self.assertEqual(
-                    self.outcome(call, self.put(text)), self.outcome(call, name)
-                )
+                clean = self.outcome(call, name)
+                self.assertEqual(self.outcome(call, self.put(text)), clean)
+                padded = " \r" + TEXTS[name].replace("\n", " \r")
+                self.assertEqual(self.outcome(call, self.put(padded)), clean)
 
     def test_a_file_that_is_missing_or_binary_is_named(self):
         for name, call in READERS:

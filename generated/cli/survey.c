@@ -21,11 +21,14 @@ static void add_listed_names(name_list *names, const char *path)
     if (!list)
         die(FAILED_JOB, "cannot read %s: %s", path, strerror(errno));
     while (getline(&names->name, &names->room, list) > 0) {
-        char *name =
+        char *rest =
             names->name + (strncmp(names->name, "\xef\xbb\xbf", 3) ? 0 : 3);
-        name[strcspn(name, "\r\n")] = '\0';
-        if (*name && *name != '#')
-            add_name(names, name);
+        for (char *name; (name = strtok_r(rest, "\r\n", &rest));) {
+            for (size_t n = strlen(name); n && strchr(" \t", name[n - 1]);)
+                name[--n] = '\0';
+            if (*name && *name != '#')
+                add_name(names, name);
+        }
     }
     if (ferror(list))
         die(FAILED_JOB, "cannot read %s: %s", path, strerror(errno));
