@@ -198,6 +198,14 @@ SW_TUNED(shine)
     sw_launch(call, shine_grid, sw_blocks(a->tasks, 4), 128, *a);
 }
 #else
+SW_HOT void land_plainly(const shine_args *a, const patch *p, bool gentle,
+                         size_t n, uint32_t words[2][512], int *pixels)
+{
+    SW_SIMD
+    for (size_t k = 0; k < n; k++)
+        pixels[k] = land(a, p, true, gentle, words[0][k], words[1][k]);
+}
+
 SW_HOT uint64_t run_task(const shine_args *a, patch p, uint64_t task,
                          uint32_t n, uint64_t *lost)
 {
@@ -213,13 +221,9 @@ SW_HOT uint64_t run_task(const shine_args *a, patch p, uint64_t task,
                 words[m % 2][k + m / 2] = bits.word[m];
         }
         if (p.gentle) {
-            SW_SIMD
-            for (size_t k = 0; k < some; k++)
-                pixels[k] = land(a, &p, true, true, words[0][k], words[1][k]);
+            land_plainly(a, &p, true, some, words, pixels);
         } else if (p.plain) {
-            SW_SIMD
-            for (size_t k = 0; k < some; k++)
-                pixels[k] = land(a, &p, true, false, words[0][k], words[1][k]);
+            land_plainly(a, &p, false, some, words, pixels);
         } else {
             for (size_t k = 0; k < some; k++)
                 pixels[k] = land(a, &p, false, false, words[0][k], words[1][k]);
