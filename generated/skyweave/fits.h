@@ -2,20 +2,24 @@
 #pragma once
 #include "skyweave/grids.h"
 
-/* An image in host memory. */
+/* An image in host memory. A reader sets it only if it succeeds, and then
+ * sw_image_free_f32 frees it. */
 typedef struct {
     sw_grid grid;
-    float *values;
+    float *values; /* ny rows of nx */
 } sw_image_f32;
 
-/* Reads open fractions. step_m is a pixel's side, or 0 to use the header's.
- * NaN is taken as dark, and an image that exceeds 1 is divided by its highest
- * value, each with a warning. Negative values are refused. */
+/* Reads the first image in a file as open fractions, 0 to 1, used as
+ * amplitudes. step_m is a pixel's side, or 0 to take it from CDELT1, CD1_1,
+ * PUPLSCAL or PIXSCALE. NaN is taken as dark, and an image that exceeds 1 is
+ * divided by its highest value, each with a warning. Negative values are
+ * refused. */
 SW_API sw_status sw_fits_read_pupil(sw_context *ctx, const char *path,
                                     double step_m, sw_image_f32 *pupil);
 
-/* Reads a screen as optical path in metres. unit_m is the path that a value of
- * 1 stands for, or 0 to use the header's. Every value must be finite. */
+/* Reads a screen as optical path in metres, with step_m as above. unit_m is the
+ * path that a value of 1 stands for, of either sign, or 0 to take it from BUNIT
+ * and WAVELEN. Every value must be finite, and at most a metre in size. */
 SW_API sw_status sw_fits_read_screen(sw_context *ctx, const char *path,
                                      double step_m, double unit_m,
                                      sw_image_f32 *screen);

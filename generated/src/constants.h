@@ -2,5 +2,6 @@
 #pragma once
 #include "src/text.h"
 
+/* Reads a whole file, given as a string, and names the columns of t. */
 SW_SHARED void sw_read_constants(sw_call *call, char *file, sw_text *t,
                                  sw_rows *rows);

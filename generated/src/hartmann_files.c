@@ -1,7 +1,7 @@
 /* Tangled from noweb/6-files/hartmann_files.nw; edit that file. */
 #include "skyweave/hartmann_files.h"
-#include "skyweave/tables.h"
-#include "src/fits.h"
+#include "src/text.h"
+#include <errno.h>
 #include <json.h>
 
 typedef struct {
@@ -43,8 +43,7 @@ static bool numbers(reader *r, json_object *object, const char *key, size_t n,
     return value && sound;
 }
 
-/* Lays an object's keys over a hole, and says whether they gave it a position.
- */
+/* Lays an object's keys over a hole; true if they gave it a position. */
 static bool read_hole(reader *r, json_object *object, bool top, sw_hole *hole)
 {
     double c[2], radius[2], box[4];
@@ -136,20 +135,20 @@ static json_object *read_json(sw_call *call, const char *path)
     return root;
 }
 
-sw_status sw_holes_read(sw_context *ctx, const char *path, sw_holes *mask)
+sw_status sw_holes_read(sw_context *ctx, const char *path, sw_holes *holes)
 {
     sw_call call = sw_begin(ctx);
     SW_GIVEN(&call, path);
-    SW_GIVEN(&call, mask);
+    SW_GIVEN(&call, holes);
     if (!sw_ok(&call))
         return sw_end(&call);
     reader r = {.call = &call};
     snprintf(r.where, sizeof r.where, "%s", path);
     json_object *root = read_json(&call, path),
-                *holes = json_object_object_get(root, "holes");
-    bool list = json_object_is_type(holes, json_type_array);
-    sw_holes ours = {.count = list ? json_object_array_length(holes)
-                                   : holes != NULL};
+                *items = json_object_object_get(root, "holes");
+    bool list = json_object_is_type(items, json_type_array);
+    sw_holes ours = {.count = list ? json_object_array_length(items)
+                                   : items != NULL};
     sw_hole usual = {.shape = SW_HOLE_RECTANGLE};
     if (!numbers(&r, root, "Z", 1, true, &ours.height_m) &&
         !numbers(&r, root, "maskz", 1, true, &ours.height_m))
@@ -165,7 +164,7 @@ sw_status sw_holes_read(sw_context *ctx, const char *path, sw_holes *mask)
         sw_hole *hole = &ours.holes[k];
         *hole = usual;
         snprintf(r.where, sizeof r.where, "%.500s, hole %zu", path, k);
-        if (!read_hole(&r, list ? json_object_array_get_idx(holes, k) : holes,
+        if (!read_hole(&r, list ? json_object_array_get_idx(items, k) : items,
                        false, hole) &&
             !placed)
             sw_fail(&call, SW_EFILE,
@@ -180,105 +179,16 @@ sw_status sw_holes_read(sw_context *ctx, const char *path, sw_holes *mask)
     }
     json_object_put(root);
     if (sw_ok(&call))
-        *mask = ours;
+        *holes = ours;
     else
         sw_holes_free(&ours);
     return sw_end(&call);
 }
 
-void sw_holes_free(sw_holes *mask)
+void sw_holes_free(sw_holes *holes)
 {
-    if (!mask)
+    if (!holes)
         return;
-    free(mask->holes);
-    *mask = (sw_holes){0};
-}
-
-static void read_text_map(sw_call *call, const char *path, sw_image_f64 *map)
-{
-    sw_table *table = NULL;
-    SW_TRY(call, sw_table_create(call->ctx, path, &table));
-    size_t n = sw_table_column_count(table), rows = 0;
-    bool more = true;
-    SW_TRY(call, sw_table_next(table, &more));
-    sw_cell_kind last = SW_CELL_NUMBER;
-    SW_TRY(call, sw_table_number(table, n - 1, &(double){0}, &last));
-    n -= last == SW_CELL_EMPTY &&
-         !*sw_table_text(table, n - 1); /* a delimiter ends each row */
-    if (n < 4 || n > 4097)
-        sw_fail(call, SW_EFILE,
-                "%s has %zu columns; a map must have from 4 to 4097", path, n);
-    *map = (sw_image_f64){
-        {n, n, 0},
-        1,
-        .values = sw_take_memory(call, n * n * sizeof(double), false)};
-    for (; sw_ok(call) && more; rows++) {
-        for (size_t i = 0; i < n && rows < n && sw_ok(call); i++) {
-            sw_cell_kind kind = SW_CELL_NUMBER;
-            double *height = &map->values[(n - 1 - rows) * n + i];
-            SW_TRY(call, sw_table_number(table, i, height, &kind));
-            if (kind == SW_CELL_ADRIFT || !*sw_table_text(table, i))
-                sw_fail(call, SW_EFILE,
-                        "%s, line %zu: the map is ragged; this row has fewer "
-                        "than %zu numbers",
-                        path, sw_table_line(table), n);
-            if (kind == SW_CELL_TEXT || kind == SW_CELL_LIMIT)
-                sw_fail(call, SW_EFILE,
-                        "%s, line %zu, column %zu: \"%.40s\" is not a number",
-                        path, sw_table_line(table), i + 1,
-                        sw_table_text(table, i));
-        }
-        if (*sw_table_text(table, n))
-            sw_fail(call, SW_EFILE,
-                    "%s, line %zu: the map is ragged; this row is longer than "
-                    "the first",
-                    path, sw_table_line(table));
-        SW_TRY(call, sw_table_next(table, &more));
-    }
-    if (rows != n)
-        sw_fail(call, SW_EFILE,
-                "%s has %zu rows of %zu numbers; a map must be square", path,
-                rows, n);
-    sw_table_destroy(table);
-}
-
-sw_status sw_figure_read(sw_context *ctx, const char *path, double diameter_m,
-                         sw_image_f64 *map)
-{
-    sw_call call = sw_begin(ctx);
-    SW_GIVEN(&call, path);
-    SW_GIVEN(&call, map);
-    SW_POSITIVE(&call, diameter_m);
-    const char *ending = path && strrchr(path, '.') ? strrchr(path, '.') : "";
-    sw_image_f64 ours = {.planes = 0};
-    double unit_m = 1e-6;
-    if (!sw_compare_n(ending, ".fit", 4) || !sw_compare(ending, ".fts") ||
-        !sw_compare(ending, ".gz")) {
-        char unit[SW_CARD_TEXT];
-        SW_TRY(&call, sw_fits_read_plane(ctx, path, &ours));
-        if (*sw_image_card_text(&ours, "BUNIT", unit))
-            unit_m = sw_metres_in(unit);
-        else
-            sw_log(&call, SW_LOG_WARNING,
-                   "%s has no BUNIT; taking its heights for micrometres", path);
-        if (unit_m == 0)
-            sw_fail(&call, SW_EFILE,
-                    "%s: BUNIT is '%s'; it must be m, mm, um or nm", path,
-                    unit);
-        if (ours.grid.step_m == 0 && ours.grid.nx != ours.grid.ny)
-            sw_fail(&call, SW_EFILE,
-                    "%s is not square, so it needs CDELT1 and CUNIT1", path);
-    } else {
-        read_text_map(&call, path, &ours);
-    }
-    if (ours.grid.step_m == 0)
-        ours.grid.step_m =
-            diameter_m / ((double)sw_min_size(ours.grid.nx, ours.grid.ny) - 1);
-    for (size_t k = 0; sw_ok(&call) && k < ours.grid.nx * ours.grid.ny; k++)
-        ours.values[k] *= unit_m;
-    if (sw_ok(&call))
-        *map = ours;
-    else
-        sw_image_free_f64(&ours);
-    return sw_end(&call);
+    free(holes->holes);
+    *holes = (sw_holes){0};
 }

@@ -2,22 +2,22 @@
 #include "skyweave/images.h"
 #include "src/fits.h"
 
-static bool could_be_length(const sw_image_f64 *array, const char *unit_key,
+static bool could_be_length(const sw_image_f64 *image, const char *unit_key,
                             const char *type_key)
 {
     char text[SW_CARD_TEXT];
-    if (*sw_image_card_text(array, unit_key, text))
+    if (*sw_image_card_text(image, unit_key, text))
         return sw_metres_in(text) != 0;
-    return strlen(sw_image_card_text(array, type_key, text)) < 8 ||
+    return strlen(sw_image_card_text(image, type_key, text)) < 8 ||
            text[4] != '-';
 }
 
-static sw_status read_array(sw_context *ctx, const char *path, bool cube,
-                            sw_image_f64 *array)
+static sw_status read_image(sw_context *ctx, const char *path, bool cube,
+                            sw_image_f64 *image)
 {
     sw_fits_reader r = {sw_begin(ctx), path, .wide = true, .cube = cube};
     SW_GIVEN(&r.call, path);
-    SW_GIVEN(&r.call, array);
+    SW_GIVEN(&r.call, image);
     if (sw_ok(&r.call))
         sw_fits_read_pixels(&r);
     sw_image_f64 ours = {r.grid, r.planes, .values = r.values};
@@ -39,7 +39,7 @@ static sw_status read_array(sw_context *ctx, const char *path, bool cube,
     if (r.file)
         fits_close_file(r.file, &status);
     if (sw_ok(&r.call))
-        *array = ours;
+        *image = ours;
     else
         sw_image_free_f64(&ours);
     return sw_end(&r.call);
@@ -48,29 +48,29 @@ static sw_status read_array(sw_context *ctx, const char *path, bool cube,
 sw_status sw_fits_read_plane(sw_context *ctx, const char *path,
                              sw_image_f64 *plane)
 {
-    return read_array(ctx, path, false, plane);
+    return read_image(ctx, path, false, plane);
 }
 
 sw_status sw_fits_read_cube(sw_context *ctx, const char *path,
                             sw_image_f64 *cube)
 {
-    return read_array(ctx, path, true, cube);
+    return read_image(ctx, path, true, cube);
 }
 
-void sw_image_free_f64(sw_image_f64 *array)
+void sw_image_free_f64(sw_image_f64 *image)
 {
-    if (!array)
+    if (!image)
         return;
-    free(array->values);
-    free(array->header);
-    *array = (sw_image_f64){.planes = 0};
+    free(image->values);
+    free(image->header);
+    *image = (sw_image_f64){.planes = 0};
 }
 
-const char *sw_image_card_text(const sw_image_f64 *array, const char *key,
+const char *sw_image_card_text(const sw_image_f64 *image, const char *key,
                                char text[SW_CARD_TEXT])
 {
     *text = '\0';
-    for (const char *at = array && key ? array->header : NULL;
+    for (const char *at = image && key ? image->header : NULL;
          at && strnlen(at, 80) == 80 && !*text; at += 80) {
         char card[FLEN_CARD] = "", name[FLEN_KEYWORD], value[FLEN_CARD] = "";
         int status = 0, n;
@@ -88,11 +88,11 @@ const char *sw_image_card_text(const sw_image_f64 *array, const char *key,
     return text;
 }
 
-double sw_image_card_number(const sw_image_f64 *array, const char *key)
+double sw_image_card_number(const sw_image_f64 *image, const char *key)
 {
     char text[SW_CARD_TEXT], point;
     double x;
-    return sw_read_cell(sw_image_card_text(array, key, text), &x, &point) ==
+    return sw_read_cell(sw_image_card_text(image, key, text), &x, &point) ==
                    SW_CELL_NUMBER
                ? x
                : NAN;

@@ -15,7 +15,7 @@ static size_t element_bytes(sw_call *call, sw_page_type type)
 }
 
 static sw_status write_pages(sw_context *ctx, const char *path,
-                             sw_page_type type, size_t pages,
+                             sw_page_type type, size_t page_count,
                              const size_t *counts, size_t stride,
                              const void *data)
 {
@@ -23,8 +23,8 @@ static sw_status write_pages(sw_context *ctx, const char *path,
     size_t width = element_bytes(&call, type), total = 0;
     SW_GIVEN(&call, path);
     SW_GIVEN(&call, counts);
-    SW_WITHIN(&call, pages, 1, INT32_MAX);
-    for (size_t k = 0; k < pages && sw_ok(&call); k++) {
+    SW_WITHIN(&call, page_count, 1, INT32_MAX);
+    for (size_t k = 0; k < page_count && sw_ok(&call); k++) {
         sw_check_within(&call, "a page's count", (double)counts[k * stride], 0,
                         INT32_MAX);
         total += counts[k * stride];
@@ -36,9 +36,9 @@ static sw_status write_pages(sw_context *ctx, const char *path,
 
     sw_draft draft;
     if (sw_draft_open(&draft, path)) {
-        int32_t number = (int32_t)pages;
+        int32_t number = (int32_t)page_count;
         fwrite(&number, 4, 1, draft.file);
-        for (size_t k = 0; k < pages && !ferror(draft.file); k++) {
+        for (size_t k = 0; k < page_count && !ferror(draft.file); k++) {
             number = (int32_t)counts[k * stride];
             fwrite(&number, 4, 1, draft.file);
             bytes += width * fwrite(bytes, width, (size_t)number, draft.file);
@@ -52,16 +52,17 @@ static sw_status write_pages(sw_context *ctx, const char *path,
 }
 
 sw_status sw_pages_write(sw_context *ctx, const char *path, sw_page_type type,
-                         size_t pages, const size_t *counts, const void *data)
+                         size_t page_count, const size_t *counts,
+                         const void *data)
 {
-    return write_pages(ctx, path, type, pages, counts, 1, data);
+    return write_pages(ctx, path, type, page_count, counts, 1, data);
 }
 
 sw_status sw_pages_write_even(sw_context *ctx, const char *path,
-                              sw_page_type type, size_t pages, size_t count,
+                              sw_page_type type, size_t page_count, size_t n,
                               const void *data)
 {
-    return write_pages(ctx, path, type, pages, &count, 0, data);
+    return write_pages(ctx, path, type, page_count, &n, 0, data);
 }
 
 /* Reads the count of a run of things of this width, with *left bytes to go. */

@@ -2,8 +2,10 @@
 #pragma once
 #include "src/text.h"
 
+/* Splits the next row into t->row; false at the end, or on failure. */
 SW_SHARED bool sw_next_row(sw_call *call, sw_text *t);
 
+/* Whether most words of a line are like the names of columns. */
 SW_SHARED bool sw_is_familiar(sw_record r);
 
 /* Takes any comment mark off a header, and gives its delimiter. */

@@ -296,8 +296,8 @@ sw_status sw_table_number(sw_table *table, size_t column, double *value,
 {
     if (!table)
         return SW_EINVAL;
-    sw_call call = {
-        .ctx = table->ctx}; /* called for every cell, and it starts no work */
+    /* No sw_begin: this is called for every cell, and it starts no work. */
+    sw_call call = {.ctx = table->ctx};
     SW_GIVEN(&call, value);
     SW_GIVEN(&call, kind);
     SW_WITHIN(&call, column, 0, table->text->columns - 1);

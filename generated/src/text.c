@@ -78,8 +78,7 @@ bool sw_is_comment(const sw_text *t, const char *line)
            *line == '!' || !strncmp(line, "//", 2);
 }
 
-/* Where the record ends, which may be at a zero byte; NULL for a stray quote.
- */
+/* The record's end, perhaps at a zero byte; NULL for a stray quote. */
 static const char *end_of(const char *start, bool comment, size_t *breaks)
 {
     const char *c = start + strcspn(start, comment ? "\r\n" : "\"\r\n");
@@ -189,18 +188,16 @@ void sw_split(sw_call *call, const sw_text *t, char delimiter, sw_record r,
             stop = stop < end ? stop : end;
             c += close != NULL;
             sw_add_field(c, (size_t)(stop - c), fields);
-            c = stop +
-                (stop <
-                 end); /* past the quote, or a blank, or a quoted line break */
+            /* Past the quote, or a blank, or a quoted line break. */
+            c = stop + (stop < end);
         }
     } else if (delimiter) {
         struct csv_parser parser;
         csv_init(&parser, 0);
         csv_set_delim(&parser, (unsigned char)delimiter);
         csv_set_space_func(&parser, is_space);
-        csv_set_blk_size(&parser,
-                         r.length +
-                             2); /* or a long field is copied over and over */
+        /* Or a long field is copied over and over. */
+        csv_set_blk_size(&parser, r.length + 2);
         if (csv_parse(&parser, c, r.length, sw_add_field, NULL, fields) <
                 r.length ||
             csv_fini(&parser, sw_add_field, NULL, fields))

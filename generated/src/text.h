@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct {
-    size_t count, used;
+    size_t count, used; /* fields, and bytes */
     uint32_t start[SW_MAX_COLUMNS];
     char bytes[SW_MAX_LINE_BYTES + 2 * SW_MAX_COLUMNS];
 } sw_fields;
@@ -22,12 +22,15 @@ typedef struct {
 typedef struct {
     const char *name;
     FILE *file;
-    size_t at, filled, line, lines_read;
-    bool ended, adrift, warned;
-    bool commas;    /* are known to be decimal marks */
-    bool numbered;  /* #1 is a name, and not a comment */
-    char delimiter; /* ' ' for runs of blanks; 0 for the bars of an IPAC header
-                     */
+    size_t at, filled;       /* the unread part of the buffer */
+    size_t line, lines_read; /* where the row starts; lines before at */
+    bool ended;              /* the buffer holds the end of the file */
+    bool adrift;             /* the row lacks a field */
+    bool warned;             /* of a comment with the shape of a row */
+    bool commas;             /* are known to be decimal marks */
+    bool numbered;           /* #1 is a name, and not a comment */
+    /* ' ' for runs of blanks; 0 for the bars of an IPAC header. */
+    char delimiter;
     size_t columns, needed; /* a row split by blanks needs so many fields */
     uint32_t bars[SW_MAX_COLUMNS + 1];
     sw_fields names, row;
@@ -39,8 +42,7 @@ SW_SHARED sw_text *sw_text_open(sw_call *call, const char *path,
                                 const char *name);
 SW_SHARED void sw_text_close(sw_text *t);
 
-/* All of a file that has just been opened, and a zero byte; the caller frees
- * it. */
+/* All of a newly opened file, and a zero byte. The caller frees it. */
 SW_SHARED char *sw_text_whole(sw_call *call, sw_text *t, size_t limit,
                               size_t *bytes);
 

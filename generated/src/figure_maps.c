@@ -1,0 +1,92 @@
+/* Tangled from noweb/6-files/figure_maps.nw; edit that file. */
+#include "skyweave/hartmann_files.h"
+#include "src/fits.h"
+
+static void read_text_map(sw_call *call, const char *path, sw_image_f64 *map)
+{
+    sw_table *table = NULL;
+    SW_TRY(call, sw_table_create(call->ctx, path, &table));
+    size_t n = sw_table_column_count(table), rows = 0;
+    bool more = true;
+    SW_TRY(call, sw_table_next(table, &more));
+    sw_cell_kind last = SW_CELL_NUMBER;
+    SW_TRY(call, sw_table_number(table, n - 1, &(double){0}, &last));
+    n -= last == SW_CELL_EMPTY &&
+         !*sw_table_text(table, n - 1); /* a delimiter ends each row */
+    if (n < 4 || n > 4097)
+        sw_fail(call, SW_EFILE,
+                "%s has %zu columns; a map must have from 4 to 4097", path, n);
+    *map = (sw_image_f64){
+        {n, n, 0},
+        1,
+        .values = sw_take_memory(call, n * n * sizeof(double), false)};
+    for (; sw_ok(call) && more; rows++) {
+        for (size_t i = 0; i < n && rows < n && sw_ok(call); i++) {
+            sw_cell_kind kind = SW_CELL_NUMBER;
+            double *height = &map->values[(n - 1 - rows) * n + i];
+            SW_TRY(call, sw_table_number(table, i, height, &kind));
+            if (kind == SW_CELL_ADRIFT || !*sw_table_text(table, i))
+                sw_fail(call, SW_EFILE,
+                        "%s, line %zu: the map is ragged; this row has fewer "
+                        "than %zu numbers",
+                        path, sw_table_line(table), n);
+            if (kind == SW_CELL_TEXT || kind == SW_CELL_LIMIT)
+                sw_fail(call, SW_EFILE,
+                        "%s, line %zu, column %zu: \"%.40s\" is not a number",
+                        path, sw_table_line(table), i + 1,
+                        sw_table_text(table, i));
+        }
+        if (*sw_table_text(table, n))
+            sw_fail(call, SW_EFILE,
+                    "%s, line %zu: the map is ragged; this row is longer than "
+                    "the first",
+                    path, sw_table_line(table));
+        SW_TRY(call, sw_table_next(table, &more));
+    }
+    if (rows != n)
+        sw_fail(call, SW_EFILE,
+                "%s has %zu rows of %zu numbers; a map must be square", path,
+                rows, n);
+    sw_table_destroy(table);
+}
+
+sw_status sw_figure_read(sw_context *ctx, const char *path, double diameter_m,
+                         sw_image_f64 *map)
+{
+    sw_call call = sw_begin(ctx);
+    SW_GIVEN(&call, path);
+    SW_GIVEN(&call, map);
+    SW_POSITIVE(&call, diameter_m);
+    const char *ending = path && strrchr(path, '.') ? strrchr(path, '.') : "";
+    sw_image_f64 ours = {.planes = 0};
+    double unit_m = 1e-6;
+    if (!sw_compare_n(ending, ".fit", 4) || !sw_compare(ending, ".fts") ||
+        !sw_compare(ending, ".gz")) {
+        char unit[SW_CARD_TEXT];
+        SW_TRY(&call, sw_fits_read_plane(ctx, path, &ours));
+        if (*sw_image_card_text(&ours, "BUNIT", unit))
+            unit_m = sw_metres_in(unit);
+        else
+            sw_log(&call, SW_LOG_WARNING,
+                   "%s has no BUNIT; taking its heights for micrometres", path);
+        if (unit_m == 0)
+            sw_fail(&call, SW_EFILE,
+                    "%s: BUNIT is '%s'; it must be m, mm, um or nm", path,
+                    unit);
+        if (ours.grid.step_m == 0 && ours.grid.nx != ours.grid.ny)
+            sw_fail(&call, SW_EFILE,
+                    "%s is not square, so it needs CDELT1 and CUNIT1", path);
+    } else {
+        read_text_map(&call, path, &ours);
+    }
+    if (ours.grid.step_m == 0)
+        ours.grid.step_m =
+            diameter_m / ((double)sw_min_size(ours.grid.nx, ours.grid.ny) - 1);
+    for (size_t k = 0; sw_ok(&call) && k < ours.grid.nx * ours.grid.ny; k++)
+        ours.values[k] *= unit_m;
+    if (sw_ok(&call))
+        *map = ours;
+    else
+        sw_image_free_f64(&ours);
+    return sw_end(&call);
+}
