@@ -61,7 +61,7 @@ sw_status sw_figure_read(sw_context *ctx, const char *path, double diameter_m,
     sw_image_f64 ours = {.planes = 0};
     double unit_m = 1e-6;
     if (!sw_compare_n(ending, ".fit", 4) || !sw_compare(ending, ".fts") ||
-        !sw_compare(ending, ".gz")) {
+        !sw_compare(ending, ".gz") || !sw_compare(ending, ".fz")) {
         char unit[SW_CARD_TEXT];
         SW_TRY(&call, sw_fits_read_plane(ctx, path, &ours));
         if (*sw_image_card_text(&ours, "BUNIT", unit))
@@ -73,6 +73,16 @@ sw_status sw_figure_read(sw_context *ctx, const char *path, double diameter_m,
             sw_fail(&call, SW_EFILE,
                     "%s: BUNIT is '%s'; it must be m, mm, um or nm", path,
                     unit);
+        if (sw_ok(&call) && sw_min_size(ours.grid.nx, ours.grid.ny) < 4)
+            sw_fail(&call, SW_EFILE,
+                    "%s is %zu by %zu; a map needs at least 4 each way", path,
+                    ours.grid.nx, ours.grid.ny);
+        if (ours.grid.step_m == 0 &&
+            !isnan(sw_image_card_number(&ours, "CDELT1")))
+            sw_log(&call, SW_LOG_WARNING,
+                   "%s has CDELT1 but no length in CUNIT1; taking it to span "
+                   "the mirror",
+                   path);
         if (ours.grid.step_m == 0 && ours.grid.nx != ours.grid.ny)
             sw_fail(&call, SW_EFILE,
                     "%s is not square, so it needs CDELT1 and CUNIT1", path);

@@ -216,6 +216,22 @@ void sw_split(sw_call *call, const sw_text *t, char delimiter, sw_record r,
                 t->name, r.line, fields->count, SW_MAX_COLUMNS);
 }
 
+static double value_of(char *digits, size_t n, long exponent)
+{
+    if (n > 16 || labs(exponent) > 22) {
+        snprintf(digits + n, 32, "e%ld", exponent);
+        return strtod(digits, NULL);
+    }
+    int64_t whole = 0;
+    double power = 1, sign = *digits == '-' ? -1 : 1;
+    for (size_t k = 1; k < n; k++)
+        whole = 10 * whole + (digits[k] - '0');
+    for (long k = labs(exponent); k > 0; k--)
+        power *= 10;
+    return sign *
+           (exponent < 0 ? (double)whole / power : (double)whole * power);
+}
+
 static bool read_decimal(const char *c, double *value, char *point)
 {
     char digits[400], mark = 0;
@@ -240,8 +256,7 @@ static bool read_decimal(const char *c, double *value, char *point)
             -99999, fmin(99999, (double)strtol(c + 1, (char **)&c, 10)));
     if (n == 1 || *c)
         return false;
-    snprintf(digits + n, 32, "e%ld", exponent);
-    *value = strtod(digits, NULL);
+    *value = value_of(digits, n, exponent);
     *point = mark;
     return true;
 }
