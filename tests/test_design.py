@@ -81,6 +81,41 @@ class Design(CommandTest):
             2, 'loop.gain is "x"', "ao", "s.yaml", "--sweep", "loop.gain=0.2,x"
         )
 
+    def test_a_key_that_could_have_no_effect_is_refused(self):
+        for change in (
+            "star.photons=100",
+            "sensor.detector_pixels=8",
+            "sensor.sampling=1",
+            "sensor.centre=on",
+            "sensor.centroid=weighted",
+            "sensor.threshold=0.1",
+            "sensor.weight_fwhm_pixels=3",
+            "sensor.read_noise_e=1",
+            "sensor.background_e=1",
+        ):
+            words = change.split("=")[0] + " is set, but a star and a detector need"
+            self.refuses(2, words, "ao", "--set", change)
+        for change in "star.band=I", "star.throughput=0.3", "science.direction_deg=9":
+            words = change.split("=")[0] + " applies only with"
+            for system in [], ["s.yaml", "--set", "star.photons=100"]:
+                self.refuses(2, words, "ao", *system, "--set", change)
+
+    def test_such_keys_are_taken_at_their_defaults_and_where_they_count(self):
+        small = ["--set=sensor.lenslets=4", "--set=loop.frames=2"]
+        plain = self.results("ao", *small)["strehl"]
+        self.put(self.call("ao", *small, "--print-config").stdout, "all.yaml")
+        for more in [], ["--set=sensor.wavelength_m=7e-7"]:
+            self.assertEqual(self.results("ao", "all.yaml", *more)["strehl"], plain)
+        for change, sweep in (
+            ("star.band=I", "star.magnitude=5"),
+            ("sensor.threshold=0.1", "sensor.centroid=gravity,thresholded"),
+            ("science.direction_deg=9", "science.off_axis_arcsec=5"),
+        ):
+            found = self.results(
+                "ao", "s.yaml", *small, "--set", change, "--sweep", sweep
+            )
+            self.assertGreater(found["sweep"][-1]["strehl"], 0)
+
     def test_overflow_is_a_warning_and_darkness_is_no_nan(self):
         self.assertEqual(self.call("ao", "s.yaml").stderr, "")
         self.assertIn(

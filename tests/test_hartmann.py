@@ -225,6 +225,17 @@ class Hartmann(CommandTest):
     def tables(self, rows, **options):
         return [self.table(side, rows, **options) for side in ("pre", "post")]
 
+    def test_each_column_of_the_rays_has_the_unit_in_its_name(self):
+        for name in "rays.csv", "rays.fits":
+            self.results("hartmann-reduce", *self.tables(SPOTS), "-o", name)
+        lines = (self.folder / "rays.csv").read_text().splitlines()
+        cards, _ = read_fits(self.folder / "rays.fits")["RAYS"]
+        for k in range(2, 8):
+            name = cards[f"TTYPE{k}"]
+            unit = name.split("_")[-1]
+            self.assertEqual(cards.get(f"TUNIT{k}"), unit)
+            self.assertIn(f"# unit of {name}: {unit}", lines)
+
     def test_a_ring_of_holes_bears_ten_modes(self):
         call = ("hartmann-reduce", "pre.csv", "post.csv", "--mask", "m.json")
         holes = [

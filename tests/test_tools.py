@@ -138,6 +138,22 @@ class EveryCommand(CommandTest):
             self.assertEqual((done.returncode, done.stderr), (0, ""))
             self.assertIn("device", done.stdout)
 
+    def test_a_default_in_a_help_page_changes_nothing_when_it_is_given(self):
+        for line, options in (
+            ("pupil gmt --pixels 64", "secondary outer-hole-m shadow rotation-deg"),
+            ("hartmann --pixels 8 --photons 1e6", "mask focal-length-m star tilt"),
+        ):
+            page = self.call(line.split()[0], "--help").stdout
+            given = [
+                f"--{name}=" + re.search(rf"--{name} \S+\s+.*\((.*)\)\n", page)[1]
+                for name in options.split()
+            ]
+            for name, more in ("plain.csv", []), ("given.csv", given):
+                self.results(*line.split(), *more, "-o", name, "--force")
+            plain = rows_of(self.folder / "plain.csv")
+            self.assertTrue(plain)
+            self.assertEqual(rows_of(self.folder / "given.csv"), plain)
+
     @needs_gnuplot
     def test_every_command_draws_its_plot(self):
         for call, magic in (

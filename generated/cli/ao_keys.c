@@ -229,13 +229,39 @@ static void settle_config(ao_config *c, job *j)
     }
     o->phasing = (sw_phasing)c->phasing;
     o->seed = j->seed;
+    const sw_camera_options usual = sw_camera_defaults(), *camera = &c->camera;
+    const struct {
+        const char *key;
+        bool changed;
+    } diffractive[] = {
+        {"star.magnitude", !isnan(o->magnitude)},
+        {"star.photons", !isnan(c->photons)},
+        {"sensor.detector_pixels",
+         camera->detector_pixels != usual.detector_pixels},
+        {"sensor.sampling", camera->sampling != usual.sampling},
+        {"sensor.centre", c->centre != 0},
+        {"sensor.centroid", c->centroid != 0},
+        {"sensor.threshold", camera->threshold != usual.threshold},
+        {"sensor.weight_fwhm_pixels",
+         camera->weight_fwhm_pixels != usual.weight_fwhm_pixels},
+        {"sensor.read_noise_e", camera->read_noise_e != usual.read_noise_e},
+        {"sensor.background_e", camera->background_e != usual.background_e}};
     if (!isnan(c->photons) && !isnan(o->magnitude))
         die(WRONG_CALL, "give star.magnitude or star.photons, not both");
-    if (!c->model &&
-        (!isnan(c->photons) || !isnan(o->magnitude) ||
-         c->camera.read_noise_e + c->camera.background_e > 0 || c->centroid))
+    for (size_t k = 0; k < sizeof diffractive / sizeof *diffractive; k++)
+        if (!c->model && diffractive[k].changed)
+            die(WRONG_CALL,
+                "%s is set, but a star and a detector need sensor.model: "
+                "diffractive",
+                diffractive[k].key);
+    bool band = c->band != (int)sw_ao_defaults().band;
+    if (isnan(o->magnitude) &&
+        (band || o->throughput != sw_ao_defaults().throughput))
+        die(WRONG_CALL, "star.%s applies only with star.magnitude",
+            band ? "band" : "throughput");
+    if (c->azimuth.n && !c->off_axis.n)
         die(WRONG_CALL,
-            "a star, noise and centroids need sensor.model: diffractive");
+            "science.direction_deg applies only with science.off_axis_arcsec");
     if (c->azimuth.n > 1 && c->azimuth.n != c->off_axis.n)
         die(WRONG_CALL,
             "science.direction_deg has %zu values, for %zu directions",

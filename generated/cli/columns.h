@@ -19,7 +19,7 @@ bool next_row(source *s);
 sw_cell_kind read_cell(source *s, size_t column, double *value);
 
 /* The column that the user chose or, for NULL, the first that has one of the
- * usual names, which are written a|b|c. */
+ * usual names, which are written a|b|c; or else NO_COLUMN. */
 size_t find_column(source *s, const char *chosen, const char *usual);
 
 /* Its name, or its number in words; valid until the next call. */

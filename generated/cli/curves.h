@@ -3,15 +3,15 @@
 #include "cli/columns.h"
 
 typedef struct {
-    const char *time, *value, *error, *offset_by,
-        *group_by; /* columns, or NULL */
+    /* Columns, or NULL. */
+    const char *time, *value, *error, *offset_by, *group_by;
     condition *where;
     size_t conditions;
 } curve_request;
 
 typedef struct {
-    const char *file, *name,
-        *problem; /* the problem is NULL for a sound curve */
+    const char *file, *name;
+    const char *problem; /* NULL for a sound curve */
     int exit_code;
     sw_curve curve;
     losses lost;
@@ -24,5 +24,6 @@ typedef struct {
 
 typedef void curve_fn(void *user, const light_curve *c);
 
+/* Calls take at least once. A curve is valid only during that call. */
 void read_curves(job *j, const curve_request *request, const char *path,
                  curve_fn *take, void *user);

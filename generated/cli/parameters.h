@@ -4,8 +4,8 @@
 
 typedef struct {
     const char *key, *where;
-    const char
-        *text; /* "" if empty or null; NULL for a list, whose items follow */
+    /* "" if empty or null; NULL for a list, whose items follow. */
+    const char *text;
     size_t items;
     const char *folder; /* to which file names are relative: "" or "a/b/" */
 } parameter;

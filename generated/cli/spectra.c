@@ -9,27 +9,28 @@ setting *spectrum_options(spectrum_request *q, bool transform,
     *q = (spectrum_request){.range = {0, DBL_MAX}, NAN, .n_inf = NAN};
     const setting shared[] = {
         {"--wavenumber", TEXT, &q->column[WAVENUMBER], "COL",
-         .help = "in 1/cm; a name, or a number from 1"},
+         .help = "in 1/cm; a name, or a number from 1 (usual names)"},
         {"--wavelength-um", TEXT, &q->column[WAVELENGTH], "COL",
-         .help = "or this; usual names are found"},
-        {"--range", PAIR, q->range, "A,B", "use only these wavenumbers", 0,
+         .help = "or this; in um, unless named as nm or angstroms"},
+        {"--range", PAIR, q->range, "A,B",
+         "to use; in 1/cm, even with --wavelength-um (all)", 0,
          .high = DBL_MAX},
         {"--absorbance", TEXT, &q->column[ABSORBANCE], "COL",
-         .help = "decadic"},
+         .help = "decadic (usual names)"},
         {"--transmittance", TEXT, &q->column[TRANSMITTANCE], "COL",
-         .help = "or this, as a fraction or in per cent"},
+         .help = "or this; per cent if mostly above 2, or named with %"},
         {transform ? "--thickness-um" : NULL, NUMBER, &q->thickness_um, "D",
-         "of the film, to get k from either", ABOVE_ZERO, .high = 1e9},
+         "of the film, to get k from either (none)", ABOVE_ZERO, .high = 1e9},
         {"--n", TEXT, &q->column[INDEX_N], "COL",
-         .help = "the refractive index"},
+         .help = "the refractive index (usual names)"},
         {"--k", TEXT, &q->column[INDEX_K], "COL",
-         .help = "the absorption index"},
+         .help = "the absorption index (usual names)"},
         {"--n-inf", NUMBER, &q->n_inf, "V",
          "n beyond the data, to get n from k", 0, .high = 1e3},
         {"--anchor", PAIR, q->anchor, "WAVENUMBER,N",
-         "or one known value of the result", 0, .high = 1e30},
+         "or the result at one wavenumber, in 1/cm", 0, .high = 1e30},
         {"--rule", CHOICE, &q->rule, "auto|broken-line|alternate",
-         .help = "(alternate if the grid is even)"},
+         .help = "of the integral (auto: alternate on an even grid)"},
         {0}};
     return join_settings(shared, own);
 }
@@ -69,8 +70,8 @@ curve_panel spectral_panel(const char *title, const char *y_label, spectrum s,
 typedef struct {
     source s;
     size_t c[SPECTRUM_COLUMNS];
-    int axis,
-        from; /* the columns that give the wavenumber, and what is needed */
+    /* The roles of the columns that give the wavenumber and what is needed. */
+    int axis, from;
     bool guessed_axis;
 } chosen;
 

@@ -5,22 +5,24 @@ setting *telescope_options(telescope *t, const setting *own)
 {
     *t = (telescope){"bta", NAN, NAN, NAN, NAN, .pixel_scale_m = NAN};
     const setting shared[] = {
-        {"--mask", TEXT, &t->mask, "FILE.json|bta|none", .help = "(bta)"},
+        {"--mask", TEXT, &t->mask, "FILE.json|bta|none",
+         .help = "the screen of holes over the mirror (bta)"},
         {"--diameter-m", NUMBER, &t->diameter_m, "D", "of the mirror (6)", 1e-4,
          .high = 1e3},
-        {"--focal-length-m", NUMBER, &t->focal_length_m, "F", "(24.024)",
-         ABOVE_ZERO, .high = 1e7},
+        {"--focal-length-m", NUMBER, &t->focal_length_m, "F",
+         "of the mirror (24.024)", ABOVE_ZERO, .high = 1e7},
         {"--detector-height-m", NUMBER, &t->height_m, "Z",
          "above the vertex (23.9)", ABOVE_ZERO, .high = 1e10},
         {"--detector-size-m", NUMBER, &t->size_m, "W",
          "between the outermost pixels' centres (0.03)", ABOVE_ZERO,
          .high = 1e4},
         {"--pixel-scale-m", NUMBER, &t->pixel_scale_m, "P",
-         "or the side of a pixel", ABOVE_ZERO, .high = 1e4},
+         "or the side of a pixel (from that width)", ABOVE_ZERO, .high = 1e4},
         {"--star", PAIR, t->star, "ZEN_ARCSEC,AZ_DEG",
-         "off the axis; azimuth runs from +y to +x", -20000, .high = 20000},
-        {"--tilt", PAIR, t->tilt, "ARCSEC,AZ_DEG", "of the mirror", -20000,
+         "off the axis; azimuth from +y towards +x (0,0)", -20000,
          .high = 20000},
+        {"--tilt", PAIR, t->tilt, "ARCSEC,AZ_DEG",
+         "of the mirror; azimuth likewise (0,0)", -20000, .high = 20000},
         {0}};
     return join_settings(shared, own);
 }

@@ -1,0 +1,6 @@
+/* Tangled from noweb/7-programs/pupil_report.nw; edit that file. */
+#pragma once
+#include "cli/pupils.h"
+
+/* Gives the job its results, and writes its output and its plot. */
+void report_pupil(job *j, const design *d);
