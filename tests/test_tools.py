@@ -138,6 +138,13 @@ class EveryCommand(CommandTest):
             self.assertEqual((done.returncode, done.stderr), (0, ""))
             self.assertIn("device", done.stdout)
 
+    def test_a_column_that_is_named_is_not_passed_over_for_another(self):
+        rows = "".join(f"{w},0.1,0.2\n" for w in range(1000, 1010))
+        kk = ["kk", self.put("wavenumber,k,a\n" + rows), "--n-inf", "1.5"]
+        self.assertEqual(self.results(*kk)["points_used"], 10)
+        self.refuses(2, "give --thickness-um", *kk, "--absorbance", "a")
+        self.refuses(2, "not both", *kk, "--k", "k", "--thickness-um", "2")
+
     def test_a_default_in_a_help_page_changes_nothing_when_it_is_given(self):
         for line, options in (
             ("pupil gmt --pixels 64", "secondary outer-hole-m shadow rotation-deg"),

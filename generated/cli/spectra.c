@@ -9,22 +9,22 @@ setting *spectrum_options(spectrum_request *q, bool transform,
     *q = (spectrum_request){.range = {0, DBL_MAX}, NAN, .n_inf = NAN};
     const setting shared[] = {
         {"--wavenumber", TEXT, &q->column[WAVENUMBER], "COL",
-         .help = "in 1/cm; a name, or a number from 1 (usual names)"},
+         .help = "in 1/cm; a name, or number from 1 (found by name)"},
         {"--wavelength-um", TEXT, &q->column[WAVELENGTH], "COL",
          .help = "or this; in um, unless named as nm or angstroms"},
         {"--range", PAIR, q->range, "A,B",
          "to use; in 1/cm, even with --wavelength-um (all)", 0,
          .high = DBL_MAX},
         {"--absorbance", TEXT, &q->column[ABSORBANCE], "COL",
-         .help = "decadic (usual names)"},
+         .help = "decadic (found by name)"},
         {"--transmittance", TEXT, &q->column[TRANSMITTANCE], "COL",
          .help = "or this; per cent if mostly above 2, or named with %"},
         {transform ? "--thickness-um" : NULL, NUMBER, &q->thickness_um, "D",
          "of the film, to get k from either (none)", ABOVE_ZERO, .high = 1e9},
         {"--n", TEXT, &q->column[INDEX_N], "COL",
-         .help = "the refractive index (usual names)"},
+         .help = "the refractive index (found by name)"},
         {"--k", TEXT, &q->column[INDEX_K], "COL",
-         .help = "the absorption index (usual names)"},
+         .help = "the absorption index (found by name)"},
         {"--n-inf", NUMBER, &q->n_inf, "V",
          "n beyond the data, to get n from k", 0, .high = 1e3},
         {"--anchor", PAIR, q->anchor, "WAVENUMBER,N",
@@ -104,7 +104,11 @@ static chosen choose_spectrum(job *j, const spectrum_request *q, int needed)
              : c[ABSORBANCE] == NO_COLUMN && c[TRANSMITTANCE] != NO_COLUMN
                  ? TRANSMITTANCE
                  : ABSORBANCE;
-    if (!film && needed == INDEX_K && c[INDEX_K] == NO_COLUMN &&
+    if (film && given[INDEX_K])
+        complain(&r.s, WRONG_CALL, "give --k or --thickness-um, not both");
+    if (!film && needed == INDEX_K &&
+        (c[INDEX_K] == NO_COLUMN || given[ABSORBANCE] ||
+         given[TRANSMITTANCE]) &&
         (c[ABSORBANCE] != NO_COLUMN || c[TRANSMITTANCE] != NO_COLUMN))
         complain(&r.s, WRONG_CALL,
                  "%s has an absorbance or a transmittance; give --thickness-um "
