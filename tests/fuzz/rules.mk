@@ -17,7 +17,7 @@ FUZZ_OPTIONS := $(filter-out -DSW_WITH_CUDA,$(C_OPTIONS)) -I$(SRC) -Itests -O1 -
                 -fsanitize=fuzzer,address,undefined,float-cast-overflow
 FUZZ_LIBRARY := arrays atmosphere calls camera constants context devices figure_maps fits \
                 hartmann_files \
-                images jcamp karman layout memory paged pool rows status system tables text vendors
+                images jcamp karman layout memory openblas paged pool rows status system tables text vendors
 FUZZ_OBJECTS := $(FUZZ_LIBRARY:%=$(FUZZ)/obj/src/%.o) \
                 $(patsubst %,$(FUZZ)/obj/cli/%.o,ao_keys job program settings)
 
