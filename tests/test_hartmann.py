@@ -132,6 +132,28 @@ class Hartmann(CommandTest):
         ):
             self.refuses(1, words, "hartmann", "--figure", self.put(text, "map.txt"))
 
+    def test_a_doubtful_fits_map_is_refused_or_gets_a_warning(self):
+        write_fits(self.folder / "m.fits", 1, lambda i, j: 0, BUNIT="um")
+        self.refuses(1, "is 1 by 1", "hartmann", "--figure=m.fits")
+        write_fits(self.folder / "m.fz", 5, lambda i, j: 0, BUNIT="um", CDELT1=2)
+        done = self.call("hartmann", "--figure=m.fz", "--photons=1e4")
+        self.assertEqual(done.returncode, 0)
+        self.assertIn("span the mirror", done.stderr)
+
+    def test_exposures_of_different_mirrors_get_a_warning(self):
+        self.results("hartmann", "--photons=1", "--spots=a.csv")
+        self.results(
+            "hartmann",
+            "--photons=1",
+            "--spots=b.csv",
+            "--detector-height-m=24.1",
+            "--diameter-m=6.05",
+        )
+        self.assertIn(
+            "b.csv has a diameter-m of 6.05, but 6 is used",
+            self.call("hartmann-reduce", "a.csv", "b.csv").stderr,
+        )
+
     def test_an_image_with_no_light_gets_a_warning(self):
         done = self.call("hartmann", *QUICK, "--star", "600,0")
         self.assertEqual(done.returncode, 0)

@@ -29,16 +29,26 @@ static double stated(const exposure *e, const char *card, const char *option)
     return value;
 }
 
+/* An option, or else the first file, decides; a file that differs gets a
+ * warning. */
+static void adopt(double *value, const exposure *e, const char *card,
+                  const char *option)
+{
+    double x = stated(e, card, option);
+    if (fabs(x - *value) > 1e-6 * *value)
+        warn(format("%s has a %s of %g, but %g is used", e->path, option, x,
+                    *value));
+    *value = isnan(*value) ? x : *value;
+}
+
 void open_exposure(job *j, telescope *t, exposure *e)
 {
     if (is_fits_name(e->path) && fits_axes(e->path))
         must(j, sw_fits_read_plane(j->ctx, e->path, &e->image));
     if (isnan(e->height_m))
         e->height_m = stated(e, "FOCUS", "detector-height-m");
-    if (isnan(t->diameter_m))
-        t->diameter_m = stated(e, "MIRDIAM", "diameter-m");
-    if (isnan(t->focal_length_m))
-        t->focal_length_m = stated(e, "MIRFOC", "focal-length-m");
+    adopt(&t->diameter_m, e, "MIRDIAM", "diameter-m");
+    adopt(&t->focal_length_m, e, "MIRFOC", "focal-length-m");
 }
 
 static void check_file(job *j, const char *path, sw_status status)

@@ -19,7 +19,7 @@ FUZZ_LIBRARY := arrays atmosphere calls camera constants context devices figure_
                 hartmann_files \
                 images jcamp karman layout memory openblas paged pool rows status system tables text vendors
 FUZZ_OBJECTS := $(FUZZ_LIBRARY:%=$(FUZZ)/obj/src/%.o) \
-                $(patsubst %,$(FUZZ)/obj/cli/%.o,ao_keys job program settings)
+                $(patsubst %,$(FUZZ)/obj/cli/%.o,alone ao_keys job program settings)
 
 $(FUZZ)/obj/cli/program.o: FUZZ_OPTIONS += -Ddie=die_in_earnest -Dwarn=warn_in_earnest
 
