@@ -17,6 +17,8 @@ typedef struct {
     sw_grid screen_grid;
 } sw_layer;
 
+/* One drawn layer on the ground, with all the turbulence and a wind of 10 m/s
+ * towards +x. */
 SW_INLINE sw_layer sw_layer_defaults(void)
 {
     sw_layer layer = {sizeof layer, 1, 0, 10, 0, NULL, false, {0, 0, 0}};

@@ -30,6 +30,7 @@ typedef struct {
     uint64_t seed;       /* of the noise */
 } sw_camera_options;
 
+/* A detector with no noise, and the centre of gravity. */
 SW_INLINE sw_camera_options sw_camera_defaults(void)
 {
     sw_camera_options c = {

@@ -55,6 +55,7 @@ typedef struct {
     void *user;               /* passed to both callbacks */
 } sw_context_options;
 
+/* The first GPU if there is one, all threads, and no callbacks. */
 SW_INLINE sw_context_options sw_context_defaults(void)
 {
     sw_context_options o = {sizeof o, NULL, 0, 0, NULL, NULL, NULL};

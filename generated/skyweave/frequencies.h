@@ -12,6 +12,7 @@ typedef struct {
     double max_frequency; /* 0 to judge by the gaps between the times */
 } sw_frequency_options;
 
+/* Everything chosen from the times. */
 SW_INLINE sw_frequency_options sw_frequency_defaults(void)
 {
     sw_frequency_options o = {sizeof o, 0, 0, 0, 0};

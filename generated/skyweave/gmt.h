@@ -24,6 +24,7 @@ typedef struct {
     double tilt;     /* of the outer segments, 0 to 1 radian */
 } sw_gmt_options;
 
+/* The GMT with its central obscuration, and no other holes or shadow. */
 SW_INLINE sw_gmt_options sw_gmt_defaults(void)
 {
     sw_gmt_options o = {

@@ -19,6 +19,7 @@ typedef struct {
     double anchor_wavenumber, anchor_value;
 } sw_kk_options;
 
+/* From k to n, with an n_inf of 1, by the rule that suits the grid. */
 SW_INLINE sw_kk_options sw_kk_defaults(void)
 {
     sw_kk_options o = {sizeof o, false, SW_KK_AUTO, 1, 0, 0};

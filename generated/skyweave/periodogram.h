@@ -64,6 +64,7 @@ typedef struct {
     double tolerance; /* of the standard power, 1e-12 to 0.01; 0 for 1e-8 */
 } sw_periodogram_options;
 
+/* The generalised periodogram of one term, on the standard scale, to 1e-8. */
 SW_INLINE sw_periodogram_options sw_periodogram_defaults(void)
 {
     sw_periodogram_options o = {

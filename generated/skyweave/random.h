@@ -64,6 +64,7 @@ SW_INLINE float sw_uniform_f32(uint32_t word)
     return (float)(int32_t)(word >> 8) * (1.0f / 16777216);
 }
 
+/* The same with 53 bits, from two words. */
 SW_INLINE double sw_uniform_f64(uint32_t high, uint32_t low)
 {
     return (high * 2097152.0 + (low >> 11)) * (1.0 / 9007199254740992.0);

@@ -5,22 +5,25 @@
 
 #define SW_PI 3.14159265358979323846
 
-/* Radians from arcseconds or degrees, and back. */
+/* Radians from arcseconds. */
 SW_INLINE double sw_from_arcsec(double arcsec)
 {
     return arcsec * (SW_PI / 648000);
 }
 
+/* Arcseconds from radians. */
 SW_INLINE double sw_to_arcsec(double radians)
 {
     return radians * (648000 / SW_PI);
 }
 
+/* Radians from degrees. */
 SW_INLINE double sw_from_degrees(double degrees)
 {
     return degrees * (SW_PI / 180);
 }
 
+/* Degrees from radians. */
 SW_INLINE double sw_to_degrees(double radians)
 {
     return radians * (180 / SW_PI);

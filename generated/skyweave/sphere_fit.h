@@ -21,6 +21,7 @@ typedef struct {
     const double *bands; /* their centres, to within 60 1/cm; on the host */
 } sw_sphere_fit_options;
 
+/* A k of free form, with the default window and radii. */
 SW_INLINE sw_sphere_fit_options sw_sphere_fit_defaults(void)
 {
     sw_sphere_fit_options o = {sizeof o, {0, 0}, {0, 0}, 0, NULL};

@@ -88,6 +88,8 @@ typedef struct {
     const double *wavelengths_m; /* for more images on the axis */
 } sw_ao_options;
 
+/* The GMT with 48 lenslets across and a geometric sensor, as skyweave ao has
+ * it. */
 SW_INLINE sw_ao_options sw_ao_defaults(void)
 {
     /* clang-format off */
