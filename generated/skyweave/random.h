@@ -58,7 +58,7 @@ SW_INLINE sw_bits sw_philox(uint64_t seed, sw_bits counter)
     return bits;
 }
 
-/* A number in [0, 1) from one random word, or from two. */
+/* A number in [0, 1) from one random word. */
 SW_INLINE float sw_uniform_f32(uint32_t word)
 {
     return (float)(int32_t)(word >> 8) * (1.0f / 16777216);
