@@ -271,7 +271,8 @@ SW_HOT double sw_team_join(double value, SW_SPARE bool add)
     SW_VECTOR void name##_cpu(size_t n, const name##_args *args)            \
     {                                                                       \
         const name##_args a = *args;                                        \
-        SW_PRAGMA(omp parallel for firstprivate(a) schedule(guided) if(n>1))\
+        SW_PRAGMA(omp parallel for firstprivate(a) if(n > 1)                \
+                  schedule(dynamic, 1 + n / 256))                           \
         for (size_t i = 0; i < n; i++)                                      \
             name##_at(i, &a);                                               \
     }                                                                       \
