@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import shutil
+import signal
 import struct
 import subprocess
 import tempfile
@@ -13,6 +14,9 @@ from pathlib import Path
 BUILD = Path(os.environ.get("SKYWEAVE_BUILD", "build")).resolve()
 SKYWEAVE = BUILD / "bin" / "skyweave"
 
+
+# A shell's background job ignores Ctrl-C, and so would the commands that we start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 needs_gnuplot = unittest.skipUnless(shutil.which("gnuplot"), "there is no gnuplot")
 
