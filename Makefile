@@ -87,9 +87,7 @@ LIBS := -lfftw3_omp -lfftw3f_omp $(shell $(PKG) --libs $(PACKAGES)) \
 CLI_LIBS := $(shell $(PKG) --libs cfitsio json-c yaml-0.1) -lcsv -lm
 DEFINES := -D_XOPEN_SOURCE=700
 MPI ?= $(shell pkg-config --exists ompi-c && echo 1)
-ifeq ($(MPI),1)
-INCLUDES += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags ompi-c))
-endif
+MPI_INCLUDES = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags ompi-c))
 
 ifeq ($(CUDA),1)
 CUDA_ROOT := $(abspath $(dir $(realpath $(shell command -v $(NVCC))))..)
@@ -152,6 +150,7 @@ $(COMMAND): $(call objects,generated/cli/*.c) $(LIBRARY)
 	@mkdir -p $(@D) && echo 'link $@'
 	@$(LINK) -o $@ $(filter %.o,$^) $(WITH_LIBRARY) $(CLI_LIBS)
 
+$(OUT)/obj/mpi/%.o: COMPILE += $(MPI_INCLUDES)
 $(COMMAND)-mpi: $(filter-out %/alone.c.o,$(call objects,generated/cli/*.c generated/mpi/*.c)) $(LIBRARY)
 	@mkdir -p $(@D) && echo 'link $@'
 	@$(LINK) -o $@ $(filter %.o,$^) $(WITH_LIBRARY) $(CLI_LIBS) $(shell pkg-config --libs ompi-c)
@@ -273,6 +272,7 @@ lint-python: build/venv/ready
 	@build/venv/bin/ruff check --no-cache -q && build/venv/bin/ruff format --no-cache -q --check
 	@build/venv/bin/mypy --strict --cache-dir build/mypy --no-error-summary tex/*.py tests/bench/scaling.py
 
+tidy/generated/mpi/%: C_OPTIONS += $(MPI_INCLUDES)
 $(TIDY): tidy/%:
 	@said=$$(clang-tidy -quiet $* -- $(C_OPTIONS) -Igenerated -Itests 2>&1) || \
 	    { echo "$$said"; exit 1; }
