@@ -405,6 +405,9 @@ class Locale(Inputs):
             check=True,
         )
         turkish = os.environ | {"LOCPATH": str(self.folder), "LC_ALL": "tr_TR"}
+        # With LOCPATH set, glibc's newlocale, which libraries call, leaks its copy.
+        known = self.folder / self.put("leak:__argz_add_sep\n", "leaks.txt")
+        turkish["LSAN_OPTIONS"] = f"suppressions={known}:print_suppressions=0"
         for name, call in READERS:
             with self.subTest(call):
                 plot = (
