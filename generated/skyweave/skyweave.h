@@ -75,3 +75,5 @@
 #include "skyweave/images.h"
 #include "skyweave/paged.h"
 #include "skyweave/tables.h"
+
+#include "skyweave/defaults.h"

@@ -106,6 +106,18 @@ void sw_read_options(sw_call *call, const char *name, const void *theirs,
                     plain(name), SW_VERSION);
 }
 
+sw_status sw_fill_options(void *theirs, size_t their_size, const void *ours,
+                          size_t our_size)
+{
+    if (!theirs || their_size <= sizeof(size_t) || their_size > 4096 ||
+        their_size % sizeof(size_t))
+        return SW_EINVAL;
+    memset(theirs, 0, their_size);
+    memcpy(theirs, ours, their_size < our_size ? their_size : our_size);
+    *(size_t *)theirs = their_size;
+    return SW_OK;
+}
+
 void sw_write_results(sw_call *call, const char *name, void *theirs,
                       const void *ours, size_t size)
 {

@@ -62,6 +62,8 @@ SW_SHARED void sw_read_options(sw_call *call, const char *name,
                                const void *theirs, void *ours, size_t size);
 SW_SHARED void sw_write_results(sw_call *call, const char *name, void *theirs,
                                 const void *ours, size_t size);
+SW_SHARED sw_status sw_fill_options(void *theirs, size_t their_size,
+                                    const void *ours, size_t our_size);
 
 #define SW_OPTIONS(call, theirs, ours) \
     sw_read_options(call, #theirs, theirs, &(ours), sizeof(ours))

@@ -1,0 +1,32 @@
+/* Tangled from noweb/7-programs/defaults.nw; edit that file. */
+#pragma once
+#include "skyweave/frequencies.h"
+#include "skyweave/gmt.h"
+#include "skyweave/hartmann.h"
+#include "skyweave/kk.h"
+#include "skyweave/microscope.h"
+#include "skyweave/periodogram.h"
+#include "skyweave/sphere_fit.h"
+#include "skyweave/system.h"
+
+/* Each sets the first size bytes of *options to the defaults, with that size in
+ * the first field. Bytes beyond this version's structure become 0. SW_EINVAL,
+ * with no message, if options is NULL or size cannot be a structure's. */
+SW_API sw_status sw_context_fill_defaults(sw_context_options *options,
+                                          size_t size);
+SW_API sw_status sw_layer_fill_defaults(sw_layer *options, size_t size);
+SW_API sw_status sw_gmt_fill_defaults(sw_gmt_options *options, size_t size);
+SW_API sw_status sw_camera_fill_defaults(sw_camera_options *options,
+                                         size_t size);
+SW_API sw_status sw_ao_fill_defaults(sw_ao_options *options, size_t size);
+SW_API sw_status sw_hartmann_fill_defaults(sw_hartmann_options *options,
+                                           size_t size);
+SW_API sw_status sw_kk_fill_defaults(sw_kk_options *options, size_t size);
+SW_API sw_status sw_microscope_fill_defaults(sw_microscope_options *options,
+                                             size_t size);
+SW_API sw_status sw_sphere_fit_fill_defaults(sw_sphere_fit_options *options,
+                                             size_t size);
+SW_API sw_status sw_frequency_fill_defaults(sw_frequency_options *options,
+                                            size_t size);
+SW_API sw_status sw_periodogram_fill_defaults(sw_periodogram_options *options,
+                                              size_t size);

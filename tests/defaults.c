@@ -1,0 +1,38 @@
+/* The exported twins of the inline default functions. */
+#include "harness.h"
+
+#if __has_builtin(__builtin_clear_padding)
+#define SAME(name, Options)                                \
+    do {                                                   \
+        Options twin, usual = sw_##name##_defaults();      \
+        OK(sw_##name##_fill_defaults(&twin, sizeof twin)); \
+        __builtin_clear_padding(&usual);                   \
+        CHECK(memcmp(&twin, &usual, sizeof twin) == 0);    \
+    } while (0)
+
+TEST(each_twin_gives_what_its_inline_function_does)
+{
+    SAME(context, sw_context_options);
+    SAME(layer, sw_layer);
+    SAME(gmt, sw_gmt_options);
+    SAME(camera, sw_camera_options);
+    SAME(ao, sw_ao_options);
+    SAME(hartmann, sw_hartmann_options);
+    SAME(kk, sw_kk_options);
+    SAME(microscope, sw_microscope_options);
+    SAME(sphere_fit, sw_sphere_fit_options);
+    SAME(frequency, sw_frequency_options);
+    SAME(periodogram, sw_periodogram_options);
+}
+#endif
+
+TEST(a_twin_fills_just_the_size_that_it_is_given)
+{
+    sw_layer *layer = NEW(sw_layer, 2);
+    OK(sw_layer_fill_defaults(layer, 16));
+    CHECK(layer->size == 16 && layer->fraction == 1 && isnan(layer->height_m));
+    OK(sw_layer_fill_defaults(layer, 2 * sizeof *layer));
+    CHECK(layer[0].wind_m_s == 10 && layer[1].wind_m_s == 0);
+    EQUAL(sw_layer_fill_defaults(NULL, 16), SW_EINVAL);
+    EQUAL(sw_layer_fill_defaults(layer, 17), SW_EINVAL);
+}
