@@ -1,18 +1,19 @@
 /* Tangled from noweb/3-telescope/atmosphere.nw; edit that file. */
 #include "src/atmosphere.cu"
 #include "src/drift.h"
+#include <string.h>
 
 typedef struct {
     double speed; /* of the window over the screen, in pixels a second */
-    int margin;
-    int64_t first; /* the tile's first pixel, on the screen */
-    double shift;  /* for a star off the axis, in pixels */
+    double margin;
+    double first; /* the tile's first pixel, on the screen */
 } axis;
 
 typedef struct {
     sw_layer given; /* its screen is our own copy */
     sw_screen drawn;
-    axis x, y;
+    axis along[2];
+    double lever; /* pixels of shift for each radian off the axis */
     sw_grid tile_grid;
     float *tile;
     bool filled;
@@ -21,25 +22,27 @@ typedef struct {
 struct sw_atmosphere {
     sw_context *ctx;
     sw_grid grid;
+    double low[2], high[2]; /* the corners of the field */
     double *work;
+    sw_offset *offsets;
     size_t count;
     layer_state layers[SW_MAX_LAYERS];
 };
 
 static void fill_tile(sw_call *call, sw_atmosphere *sky, layer_state *l,
-                      int64_t x, int64_t y)
+                      double x, double y)
 {
     if (l->given.screen_m) {
         sw_point corner = sw_grid_point(sky->grid, 0, 0);
-        corner.x += (double)x * sky->grid.step_m;
-        corner.y += (double)y * sky->grid.step_m;
+        corner.x += x * sky->grid.step_m;
+        corner.y += y * sky->grid.step_m;
         interpolate_tile_args a = {l->given, corner, l->tile_grid, l->tile};
         SW_RUN(call, interpolate_tile, l->tile_grid.nx, l->tile_grid.ny, &a);
     } else {
-        sw_draw_window(call, l->drawn, l->tile_grid, x, y, sky->work, l->tile);
+        sw_draw_window(call, l->drawn, l->tile_grid, (int64_t)x, (int64_t)y, sky->work, l->tile);
     }
-    l->x.first = x;
-    l->y.first = y;
+    l->along[0].first = x;
+    l->along[1].first = y;
     l->filled = sw_ok(call);
 }
 
@@ -70,10 +73,54 @@ void sw_read_layers(sw_call *call, size_t count, const sw_layer *layers,
                 total);
 }
 
-static axis make_axis(double wind_m_s, double cosine, double step_m, size_t n)
+void sw_make_atmosphere(sw_call *call, sw_grid grid, sw_turbulence turbulence, uint64_t seed,
+                        size_t layer_count, const sw_layer *layers, sw_point low, sw_point high,
+                        sw_atmosphere **atmosphere)
 {
-    double speed = fabs(cosine) < 1e-12 ? 0 : -wind_m_s * cosine / step_m;
-    return (axis){speed, speed != 0 ? 2 * (int)(n / 2 + 8) : 0, 0, 0};
+    sw_atmosphere *sky = *atmosphere = sw_new_plan(call, sizeof *sky);
+    if (!sky)
+        return;
+    sky->ctx = call->ctx;
+    sky->grid = grid;
+    sky->count = layer_count;
+    memcpy(sky->low, &low, sizeof low);
+    memcpy(sky->high, &high, sizeof high);
+    size_t work = 0;
+    for (size_t k = 0; k < layer_count; k++) {
+        layer_state *l = &sky->layers[k];
+        sw_layer o = l->given = layers[k];
+        const double way[2] = {cos(o.direction), sin(o.direction)};
+        size_t sides[2] = {grid.nx, grid.ny};
+        double run = o.wind_m_s > 0 ? fmax((double)grid.nx, (double)grid.ny) + 16 : 0;
+        l->lever = o.height_m / grid.step_m;
+        for (int m = 0; m < 2; m++) {
+            double cosine = fabs(way[m]) < 1e-12 ? 0 : way[m];
+            l->along[m] = (axis){-o.wind_m_s * cosine / grid.step_m, ceil(run * fabs(cosine)), 0};
+            double spread = ceil(fabs(l->lever) * (sky->high[m] - sky->low[m]));
+            sides[m] += (size_t)(l->along[m].margin + spread) + SW_DRIFT_TAPS + SW_DRIFT_SPARE + 4;
+        }
+        l->tile_grid = (sw_grid){(sides[0] + 3) / 4 * 4, sides[1], grid.step_m};
+        l->tile = SW_KEEP(call, sky, float, l->tile_grid.nx * l->tile_grid.ny, NULL);
+        if (o.screen_m) {
+            size_t n = o.screen_grid.nx * o.screen_grid.ny;
+            l->given.screen_m = SW_KEEP(call, sky, float, n, o.screen_m);
+            sw_check_values(call, "screen", n, l->given.screen_m, false, -1,
+                            1);
+        } else {
+            l->drawn = (sw_screen){{turbulence.r0_m * pow(o.fraction, -0.6),
+                                    turbulence.outer_scale_m},
+                                   seed,
+                                   (uint16_t)k};
+            size_t needed = sw_screen_workspace(l->tile_grid);
+            work = needed > work ? needed : work;
+        }
+    }
+    sky->work = SW_KEEP(call, sky, double, work, NULL);
+    sky->offsets = SW_KEEP(call, sky, sw_offset, layer_count * SW_DRIFT_FRAMES, NULL);
+    if (work && turbulence.outer_scale_m < 20 * grid.step_m)
+        sw_log(call, SW_LOG_WARNING,
+               "the outer scale is under 20 pixels, so the turbulence is not "
+               "accurate");
 }
 
 sw_status sw_atmosphere_create(sw_context *ctx, sw_grid grid,
@@ -89,54 +136,21 @@ sw_status sw_atmosphere_create(sw_context *ctx, sw_grid grid,
     SW_GIVEN(&call, atmosphere);
     sw_layer given[SW_MAX_LAYERS] = {0};
     sw_read_layers(&call, layer_count, layers, given);
-    sw_atmosphere *sky = sw_new_plan(&call, sizeof *sky);
-    if (!sky)
-        return sw_end(&call);
-
-    sky->ctx = ctx;
-    sky->grid = grid;
-    sky->count = layer_count;
-    size_t work = 0;
-    for (size_t k = 0; k < layer_count; k++) {
-        layer_state *l = &sky->layers[k];
-        sw_layer o = l->given = given[k];
-        l->x = make_axis(o.wind_m_s, cos(o.direction), grid.step_m, grid.nx);
-        l->y = make_axis(o.wind_m_s, sin(o.direction), grid.step_m, grid.ny);
-        l->tile_grid = (sw_grid){grid.nx + (size_t)l->x.margin + SW_DRIFT_TAPS,
-                                 grid.ny + (size_t)l->y.margin + SW_DRIFT_TAPS,
-                                 grid.step_m};
-        l->tile =
-            SW_KEEP(&call, sky, float, l->tile_grid.nx * l->tile_grid.ny, NULL);
-        if (o.screen_m) {
-            size_t n = o.screen_grid.nx * o.screen_grid.ny;
-            l->given.screen_m = SW_KEEP(&call, sky, float, n, o.screen_m);
-            sw_check_values(&call, "screen", n, l->given.screen_m, false, -1,
-                            1);
-        } else {
-            l->drawn = (sw_screen){{turbulence.r0_m * pow(o.fraction, -0.6),
-                                    turbulence.outer_scale_m},
-                                   seed,
-                                   (uint16_t)k};
-            size_t needed = sw_screen_workspace(l->tile_grid);
-            work = needed > work ? needed : work;
-        }
-    }
-    sky->work = SW_KEEP(&call, sky, double, work, NULL);
-    if (work && turbulence.outer_scale_m < 20 * grid.step_m)
-        sw_log(&call, SW_LOG_WARNING,
-               "the outer scale is under 20 pixels, so the turbulence is not "
-               "accurate");
+    sw_atmosphere *sky = NULL;
+    const sw_point ahead = {0, 0};
+    sw_make_atmosphere(&call, grid, turbulence, seed, layer_count, given, ahead, ahead, &sky);
     return SW_END_PLAN(&call, sky, atmosphere, sw_atmosphere_destroy);
 }
 
 /* How far the window can move each way along an axis, in its own pixels. */
-static double slack(const layer_state *l, size_t screen_n, size_t n)
+static double slack(const sw_atmosphere *sky, const layer_state *l, int m, size_t screen_n, size_t n)
 {
+    double shift = fabs(l->lever) * fmax(fabs(sky->low[m]), fabs(sky->high[m]));
     if (!l->given.screen_m || l->given.periodic)
-        return 0.5 * (double)SW_MAX_SCREEN_OFFSET;
+        return 0.5 * (double)SW_MAX_SCREEN_OFFSET - shift;
     double width =
         (double)screen_n * l->given.screen_grid.step_m / l->tile_grid.step_m;
-    return (width - (double)(n - 1)) / 2 + 1e-6;
+    return (width - (double)(n - 1)) / 2 + 1e-6 - shift;
 }
 
 sw_status sw_atmosphere_check(sw_atmosphere *atmosphere, double time_s)
@@ -149,8 +163,7 @@ sw_status sw_atmosphere_check(sw_atmosphere *atmosphere, double time_s)
     for (size_t k = 0; k < atmosphere->count; k++) {
         const layer_state *l = &atmosphere->layers[k];
         sw_grid s = l->given.screen_grid;
-        double x = slack(l, s.nx, grid.nx) - fabs(l->x.shift),
-               y = slack(l, s.ny, grid.ny) - fabs(l->y.shift);
+        double x = slack(atmosphere, l, 0, s.nx, grid.nx), y = slack(atmosphere, l, 1, s.ny, grid.ny);
         if (x < 0 || y < 0)
             sw_fail(
                 &call, SW_EINVAL,
@@ -158,7 +171,7 @@ sw_status sw_atmosphere_check(sw_atmosphere *atmosphere, double time_s)
                 "pupil %.4g m wide; use a larger one, or make it periodic",
                 k, (double)s.nx * s.step_m, (double)s.ny * s.step_m,
                 (double)grid.nx * grid.step_m);
-        double lasts_s = fmin(x / fabs(l->x.speed), y / fabs(l->y.speed));
+        double lasts_s = fmin(x / fabs(l->along[0].speed), y / fabs(l->along[1].speed));
         if (fabs(time_s) > lasts_s)
             sw_fail(&call, SW_EINVAL,
                     "the wind blows layers[%zu] past the edge of its screen "
@@ -169,46 +182,51 @@ sw_status sw_atmosphere_check(sw_atmosphere *atmosphere, double time_s)
     return sw_end(&call);
 }
 
-static int64_t locate(axis a, double time_s, int *offset, float *weights)
+static void cover(sw_call *call, sw_atmosphere *sky, layer_state *l, double start_s, double end_s)
 {
-    double position = a.speed * time_s + a.shift, whole = floor(position);
-    int64_t start = a.margin
-                        ? llrint(whole / a.margin) * a.margin - a.margin / 2
-                        : (int64_t)whole;
-    *offset = (int)((int64_t)whole - start);
-    sw_drift_weights(position - whole, weights);
-    return start - 3;
+    const size_t n[2] = {sky->grid.nx, sky->grid.ny}, tile[2] = {l->tile_grid.nx, l->tile_grid.ny};
+    double first[2];
+    bool holds = l->filled;
+    for (int m = 0; m < 2; m++) {
+        axis a = l->along[m];
+        double low = l->lever * sky->low[m], high = l->lever * sky->high[m];
+        double least = floor(fmin(a.speed * start_s, a.speed * end_s) + fmin(low, high)) - 4,
+               most = floor(fmax(a.speed * start_s, a.speed * end_s) + fmax(low, high)) +
+                      (double)n[m] + 5 + SW_DRIFT_SPARE - (double)tile[m];
+        holds &= a.first <= least && a.first >= most;
+        first[m] = (a.speed > 0) == (end_s >= start_s) ? least : most;
+    }
+    if (!holds)
+        fill_tile(call, sky, l, first[0], first[1]);
 }
 
-static void sample_layer(sw_call *call, sw_atmosphere *sky, layer_state *l,
-                         double start_s, double interval_s, size_t count,
-                         float *wavefronts)
+void sw_sample_view(sw_call *call, sw_atmosphere *sky, sw_point angle, double start_s,
+                    double interval_s, size_t count, float *wavefronts)
 {
-    size_t n = sky->grid.nx * sky->grid.ny;
-    sw_drift d = {.tile = l->tile,
-                  .tile_nx = (int)l->tile_grid.nx,
-                  .nx = (int)sky->grid.nx,
-                  .ny = (int)sky->grid.ny,
-                  .add = l != sky->layers,
-                  .wavefronts = wavefronts};
-    for (size_t f = 0; f < count && sw_ok(call); f++) {
-        sw_offset o;
-        int i, j;
-        double time_s = start_s + (double)f * interval_s;
-        int64_t x = locate(l->x, time_s, &i, o.wx),
-                y = locate(l->y, time_s, &j, o.wy);
-        bool stale = !l->filled || x != l->x.first || y != l->y.first;
-        if (d.count && (stale || d.count == SW_DRIFT_FRAMES)) {
-            sw_cut_windows(call, &d);
-            d.count = 0;
-            d.wavefronts = wavefronts + f * n;
-        }
-        if (stale)
-            fill_tile(call, sky, l, x, y);
-        o.corner = j * d.tile_nx + i;
-        d.offsets[d.count++] = o;
+    double most = SW_DRIFT_FRAMES;
+    for (size_t k = 0; k < 2 * sky->count; k++) {
+        axis a = sky->layers[k / 2].along[k % 2];
+        most = fmin(most, 1 + floor(a.margin / fabs(a.speed * interval_s)));
     }
-    sw_cut_windows(call, &d);
+    for (size_t f = 0; f < count && sw_ok(call); f += (size_t)most) {
+        sw_drift d = {.w = {(int)sky->grid.nx, (int)sky->grid.ny, (int)sw_min_size((size_t)most, count - f),
+                            .wavefronts = wavefronts + f * sky->grid.nx * sky->grid.ny, .offsets = sky->offsets},
+                      .start_s = start_s + (double)f * interval_s,
+                      .interval_s = interval_s};
+        for (size_t k = 0; k < sky->count; k++) {
+            layer_state *l = &sky->layers[k];
+            cover(call, sky, l, d.start_s, d.start_s + (d.w.count - 1) * interval_s);
+            d.layers[d.w.layer_count++] = (sw_drifting){l->tile, l->tile_grid.nx,
+                                                        {l->along[0].speed, l->along[1].speed},
+                                                        {l->lever * angle.x, l->lever * angle.y},
+                                                        {l->along[0].first, l->along[1].first}};
+            if (d.w.layer_count == SW_DRIFT_LAYERS || k + 1 == sky->count) {
+                sw_cut_windows(call, &d);
+                d.w.layer_count = 0;
+                d.w.add = true;
+            }
+        }
+    }
 }
 
 sw_status sw_atmosphere_sample(sw_atmosphere *atmosphere, double start_s,
@@ -226,9 +244,8 @@ sw_status sw_atmosphere_sample(sw_atmosphere *atmosphere, double start_s,
     SW_TRY(&call, sw_atmosphere_check(atmosphere, start_s));
     SW_TRY(&call, sw_atmosphere_check(
                       atmosphere, start_s + (double)(count - 1) * interval_s));
-    for (size_t k = 0; k < atmosphere->count; k++)
-        sample_layer(&call, atmosphere, &atmosphere->layers[k], start_s,
-                     interval_s, count, wavefronts_m);
+    sw_sample_view(&call, atmosphere, (sw_point){atmosphere->low[0], atmosphere->low[1]},
+                   start_s, interval_s, count, wavefronts_m);
     return sw_end(&call);
 }
 
@@ -239,10 +256,9 @@ sw_status sw_atmosphere_look(sw_atmosphere *atmosphere, sw_point angle)
     sw_call call = sw_begin(atmosphere->ctx);
     SW_WITHIN(&call, angle.x, -0.01, 0.01);
     SW_WITHIN(&call, angle.y, -0.01, 0.01);
-    for (layer_state *l = atmosphere->layers;
-         l < atmosphere->layers + atmosphere->count && sw_ok(&call); l++) {
-        l->x.shift = l->given.height_m * angle.x / atmosphere->grid.step_m;
-        l->y.shift = l->given.height_m * angle.y / atmosphere->grid.step_m;
+    if (sw_ok(&call)) {
+        atmosphere->low[0] = atmosphere->high[0] = angle.x;
+        atmosphere->low[1] = atmosphere->high[1] = angle.y;
     }
     return sw_end(&call);
 }

@@ -2,7 +2,39 @@
 #include "src/drift.h"
 #include <string.h>
 
-typedef sw_drift cut_args;
+typedef sw_drift find_offsets_args;
+typedef sw_windows cut_args;
+
+SW_HOT void find_weights(double phi, float weights[SW_DRIFT_TAPS])
+{
+    const double delta[9] = {0, -1, 6, -15, 20, -15, 6, -1, 0};
+    double bump = 4 * phi * (1 - phi), boost = 0.8 * bump * bump / 64;
+    SW_UNROLL
+    for (int j = 0; j < SW_DRIFT_TAPS; j++) {
+        double above = 1, below = 1;
+        SW_UNROLL
+        for (int m = 0; m < SW_DRIFT_TAPS; m++) {
+            above *= m == j ? 1 : phi - (m - 3);
+            below *= m == j ? 1 : j - m;
+        }
+        weights[j] = (float)(above / below + boost * ((1 - phi) * delta[j + 1] +
+                                                      phi * delta[j]));
+    }
+}
+
+SW_KERNEL(find_offsets)
+{
+    const sw_drifting *l = &a->layers[(int)i % a->w.layer_count];
+    int frame = (int)i / a->w.layer_count;
+    double time_s = fma((double)frame, a->interval_s, a->start_s);
+    double x = fma(l->speed[0], time_s, l->shift[0]), y = fma(l->speed[1], time_s, l->shift[1]);
+    sw_offset *o = &a->w.offsets[i];
+    o->stride = l->stride;
+    o->corner = l->tile + (size_t)(floor(y) - 3 - l->first[1]) * l->stride +
+                (size_t)(floor(x) - 3 - l->first[0]);
+    find_weights(x - floor(x), o->wx);
+    find_weights(y - floor(y), o->wy);
+}
 
 SW_HOT float weigh(const float *weights, const float *from, size_t stride)
 {
@@ -14,51 +46,87 @@ SW_HOT float weigh(const float *weights, const float *from, size_t stride)
 }
 
 #ifdef __CUDACC__
-static __global__ void cut_columns(SW_FIXED sw_drift a)
+enum { ROWS = 8 };
+
+template <int SKIP> SW_HOT void add_layer(const sw_offset &o, const float *from, float sums[ROWS][4])
 {
-    int x = blockIdx.x * 32 + threadIdx.x,
-        y0 = (blockIdx.y * 4 + threadIdx.y) * 16;
-    if (x >= a.nx || y0 >= a.ny)
-        return;
-    const sw_offset o = a.offsets[blockIdx.z];
-    float rows[23];
 #pragma unroll
-    for (int j = 0; j < 23; j++) {
-        const float *from =
-            a.tile + o.corner + min(y0 + j, a.ny + 6) * a.tile_nx + x;
-        rows[j] = weigh(o.wx, from, 1);
+    for (int j = 0; j < ROWS + 7; j++, from += o.stride) {
+        float4 packets[4];
+#pragma unroll
+        for (int p = 0; p < (SKIP + 14) / 4; p++)
+            packets[p] = __ldg((const float4 *)(from - SKIP) + p);
+#pragma unroll
+        for (int x = 0; x < 4; x++) {
+            float along = weigh(o.wx, (const float *)packets + SKIP + x, 1);
+#pragma unroll
+            for (int t = 0; t < 8; t++)
+                if (j - t >= 0 && j - t < ROWS)
+                    sums[j - t][x] += o.wy[t] * along;
+        }
     }
-    float *to = a.wavefronts + ((size_t)blockIdx.z * a.ny + y0) * a.nx + x;
+}
+
+static __global__ void __launch_bounds__(128) cut_patches(sw_windows a)
+{
+    int across = (a.nx + 3) / 4, patch = blockIdx.x * 32 + threadIdx.x;
+    int x = patch % across * 4, y = patch / across * ROWS, frame = blockIdx.y * 4 + threadIdx.y;
+    if (y >= a.ny || frame >= a.count)
+        return;
+    float sums[ROWS][4] = {};
+    for (int l = 0; l < a.layer_count; l++) {
+        const sw_offset o = a.offsets[frame * a.layer_count + l];
+        const float *from = o.corner + y * o.stride + x;
+        size_t skip = (size_t)o.corner / sizeof(float) % 4;
+        if (skip < 2)
+            skip ? add_layer<1>(o, from, sums) : add_layer<0>(o, from, sums);
+        else
+            skip > 2 ? add_layer<3>(o, from, sums) : add_layer<2>(o, from, sums);
+    }
+    float *to = a.wavefronts + ((size_t)frame * a.ny + y) * a.nx + x;
+    bool whole = !a.add && a.nx % 4 == 0 && (size_t)a.wavefronts % 16 == 0;
 #pragma unroll
-    for (int j = 0; j < 16; j++)
-        if (y0 + j < a.ny)
-            to[j * a.nx] =
-                weigh(o.wy, rows + j, 1) + (a.add ? to[j * a.nx] : 0);
+    for (int j = 0; j < ROWS; j++, to += a.nx) {
+        if (whole && y + j < a.ny)
+            *(float4 *)to = make_float4(sums[j][0], sums[j][1], sums[j][2], sums[j][3]);
+#pragma unroll
+        for (int m = 0; m < 4; m++)
+            if (!whole && y + j < a.ny && x + m < a.nx)
+                to[m] = sums[j][m] + (a.add ? to[m] : 0);
+    }
 }
 
 SW_TUNED(cut)
 {
-    dim3 grid(sw_blocks(a->nx, 32), sw_blocks(a->ny, 64), a->count);
-    sw_launch(call, cut_columns, grid, dim3(32, 4), *a);
+    size_t patches = (size_t)sw_blocks(a->nx, 4) * sw_blocks(a->ny, ROWS);
+    sw_launch(call, cut_patches, dim3(sw_blocks(patches, 32), sw_blocks(a->count, 4)), dim3(32, 4), *a);
 }
 #else
+SW_HOT void add_row(sw_offset o, size_t nx, size_t y, float *to)
+{
+    const float *from = o.corner + y * o.stride;
+    float row[nx + 7];
+#pragma omp simd
+    for (size_t x = 0; x < nx + 7; x++)
+        row[x] = weigh(o.wy, from + x, o.stride);
+#pragma omp simd
+    for (size_t x = 0; x < nx; x++)
+        to[x] += weigh(o.wx, row + x, 1);
+}
+
 SW_TUNED(cut)
 {
-    size_t nx = (size_t)a->nx, ny = (size_t)a->ny, stride = (size_t)a->tile_nx;
+    size_t nx = (size_t)a->nx, ny = (size_t)a->ny, layers = (size_t)a->layer_count;
 #pragma omp parallel for collapse(2) if (nx * ny > 4096)
     for (size_t f = 0; f < (size_t)a->count; f++)
-        for (size_t y = 0; y < ny; y++) {
-            const sw_offset o = a->offsets[f];
-            const float *from = a->tile + o.corner + y * stride;
-            float row[nx + 7], *to = a->wavefronts + (f * ny + y) * nx;
+        for (size_t band = 0; band < ny; band += 16) {
+            size_t end = sw_min_size(band + 16, ny);
+            float *w = a->wavefronts + f * ny * nx;
             if (!a->add)
-                memset(to, 0, nx * sizeof *to);
-#pragma omp simd
-            for (size_t x = 0; x < nx + 7; x++)
-                row[x] = weigh(o.wy, from + x, stride);
-#pragma omp simd
-            for (size_t x = 0; x < nx; x++)
-                to[x] += weigh(o.wx, row + x, 1);
+                memset(w + band * nx, 0, (end - band) * nx * sizeof *w);
+            for (size_t l = 0; l < layers; l++)
+                for (size_t y = band; y < end; y++)
+                    add_row(a->offsets[f * layers + l], nx, y, w + y * nx);
         }
 }
 #endif

@@ -4,21 +4,36 @@
 
 enum {
     SW_DRIFT_TAPS = 8,
-    SW_DRIFT_FRAMES = 32
+    SW_DRIFT_FRAMES = 32,
+    SW_DRIFT_LAYERS = 50, /* as many as a kernel's arguments can hold */
+    SW_DRIFT_SPARE = 16   /* columns and rows past a window that may be read */
 };
 
+/* The window's first pixel is at speed * time + shift on the screen, and the
+ * tile's at first. All are in pixels, for x and then y. */
 typedef struct {
-    int corner; /* in the tile, the first tap of the window's first pixel */
+    const float *tile;
+    size_t stride; /* a multiple of 4 */
+    double speed[2], shift[2], first[2];
+} sw_drifting;
+
+typedef struct {
+    const float *corner; /* the first tap of the window's first pixel */
+    size_t stride;
     float wx[SW_DRIFT_TAPS], wy[SW_DRIFT_TAPS];
 } sw_offset;
 
 typedef struct {
-    const float *tile;
-    int tile_nx, nx, ny, count;
+    int nx, ny, count, layer_count;
     bool add; /* to the wavefronts, instead of replacing them */
     float *wavefronts;
-    sw_offset offsets[SW_DRIFT_FRAMES];
+    sw_offset *offsets; /* room for each layer of each frame */
+} sw_windows;
+
+typedef struct {
+    sw_windows w;
+    double start_s, interval_s;
+    sw_drifting layers[SW_DRIFT_LAYERS];
 } sw_drift;
 
-SW_SHARED void sw_drift_weights(double phi, float weights[SW_DRIFT_TAPS]);
 SW_SHARED void sw_cut_windows(sw_call *call, const sw_drift *drift);

@@ -51,7 +51,6 @@ static sw_status create(sw_context *ctx, bool wide, size_t nx, size_t ny,
         SW_CUFFT(&call, cufftPlanMany, &f->cufft, rank, n, NULL, 1, each, NULL,
                  1, each, wide ? CUFFT_Z2Z : CUFFT_C2C, (int)count);
         f->has_cufft = sw_ok(&call);
-        SW_CUFFT(&call, cufftSetStream, f->cufft, ctx->stream);
     } else {
         void *z = sw_scratch(&call, f->bytes, false);
         int threads = f->bytes > 65536 ? omp_get_max_threads() : 1;
@@ -98,6 +97,8 @@ void sw_fft_destroy(sw_fft *fft)
 
 static void execute(sw_call *call, const sw_fft *fft, int sign, void *z)
 {
+    if (fft->has_cufft) /* the stream is another while a replay is recorded */
+        SW_CUFFT(call, cufftSetStream, fft->cufft, call->ctx->stream);
     if (sw_on_cpu(call) && fft->wide)
         fftw_execute_dft(fft->fftw[sign > 0], z, z);
     else if (sw_on_cpu(call))

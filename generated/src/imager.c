@@ -28,10 +28,40 @@ sw_status sw_imager_create(sw_context *ctx, sw_grid grid, const float *pupil,
     m->weight = light.mean * light.weight;
     if (m->weight == 0)
         sw_fail(&call, SW_EINVAL, "the pupil has no lit pixel");
-    m->field = SW_KEEP(&call, m, sw_complex_f32, m->side * m->side, NULL);
-    m->sum = SW_KEEP(&call, m, double, m->side * m->side, NULL);
-    SW_TRY(&call, sw_fft_create_f32(ctx, m->side, m->side, 1, &m->fft));
+    size_t pixels = m->side * m->side;
+    m->depth = sw_on_gpu(&call) && pixels <= 1 << 20 ? 4 : 1;
+    m->rows = SW_KEEP(&call, m, sw_complex_f32, m->depth * grid.ny * m->side, NULL);
+    m->columns = SW_KEEP(&call, m, sw_complex_f32, m->depth * pixels, NULL);
+    m->sum = SW_KEEP(&call, m, double, pixels, NULL);
+    SW_TRY(&call, sw_fft_create_f32(ctx, m->side, 1, m->depth * grid.ny, &m->along));
+    SW_TRY(&call, sw_fft_create_f32(ctx, m->side, 1, m->depth * m->side, &m->down));
     return SW_END_PLAN(&call, m, imager, sw_imager_destroy);
+}
+
+static void expose_waiting(sw_call *call, sw_imager *m)
+{
+    size_t each = m->grid.ny * m->side, across = (m->side + 31) / 32;
+    expose_args a = {.m = *m};
+    if (m->waiting < m->depth)
+        SW_TRY(call, sw_zero(m->ctx, (m->depth - m->waiting) * each * sizeof *m->rows, m->rows + m->waiting * each));
+    SW_TRY(call, sw_fft_run_f32(m->along, SW_FFT_FORWARD, m->rows));
+    SW_RUN(call, turn_rows, m->depth * across * across, &a);
+    SW_TRY(call, sw_fft_run_f32(m->down, SW_FFT_FORWARD, m->columns));
+    SW_RUN(call, expose, m->side * m->side, &a);
+    m->waiting = 0;
+}
+
+void sw_add_instants(sw_call *call, sw_imager *m, size_t count, const float *wavefronts)
+{
+    for (size_t done = 0, n; done < count && sw_ok(call); done += n) {
+        n = sw_min_size(count - done, m->depth - m->waiting);
+        light_pupil_args a = {*m, .wavefronts = wavefronts + done * m->grid.nx * m->grid.ny};
+        SW_RUN(call, light_pupil, m->side, n * m->grid.ny, &a);
+        m->waiting += n;
+        m->frames += n;
+        if (m->waiting == m->depth)
+            expose_waiting(call, m);
+    }
 }
 
 sw_status sw_imager_add(sw_imager *imager, const float *wavefront_m)
@@ -39,14 +69,7 @@ sw_status sw_imager_add(sw_imager *imager, const float *wavefront_m)
     if (!imager)
         return SW_EINVAL;
     sw_call call = sw_begin(imager->ctx);
-    size_t n = imager->side * imager->side, nx = imager->grid.nx,
-           ny = imager->grid.ny;
-    light_pupil_args a = {*imager, SW_IN(&call, wavefront_m, nx * ny)};
-    SW_TRY(&call, sw_fill_f32(call.ctx, 2 * n, 0, (float *)imager->field));
-    SW_RUN(&call, light_pupil, nx, ny, &a);
-    SW_TRY(&call, sw_fft_run_f32(imager->fft, SW_FFT_FORWARD, imager->field));
-    SW_RUN(&call, expose, n, 0, imager->field, imager->sum);
-    imager->frames += sw_ok(&call);
+    sw_add_instants(&call, imager, 1, SW_IN(&call, wavefront_m, imager->grid.nx * imager->grid.ny));
     return sw_end(&call);
 }
 
@@ -58,9 +81,10 @@ sw_status sw_imager_read(sw_imager *imager, float *image)
     size_t n = imager->side * imager->side;
     if (!imager->frames)
         sw_fail(&call, SW_EINVAL, "no frame has been added to the image");
-    image = SW_OUT(&call, image, n);
-    double perfect = (double)imager->frames * imager->weight * imager->weight;
-    SW_RUN(&call, develop, n, 1 / perfect, imager->sum, image);
+    develop_args a = {*imager, .image = SW_OUT(&call, image, n)};
+    if (imager->waiting && sw_ok(&call))
+        expose_waiting(&call, imager);
+    SW_RUN(&call, develop, imager->side, imager->side, &a);
     return sw_end(&call);
 }
 
@@ -68,7 +92,7 @@ sw_status sw_imager_reset(sw_imager *imager)
 {
     if (!imager)
         return SW_EINVAL;
-    imager->frames = 0;
+    imager->frames = imager->waiting = 0;
     return sw_fill_f64(imager->ctx, imager->side * imager->side, 0,
                        imager->sum);
 }
@@ -89,6 +113,7 @@ void sw_imager_destroy(sw_imager *imager)
 {
     if (!imager)
         return;
-    sw_fft_destroy(imager->fft);
+    sw_fft_destroy(imager->along);
+    sw_fft_destroy(imager->down);
     sw_free_owned(imager->ctx, imager);
 }

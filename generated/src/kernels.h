@@ -212,6 +212,7 @@ SW_HOT void sw_count(uint64_t *counter, uint64_t n)
 #ifdef __CUDACC__
 #define SW_LANE threadIdx.x
 #define SW_LANES blockDim.x
+#define SW_COMMON __shared__ /* an array that all the lanes see */
 
 SW_HOT void sw_team_wait(void)
 {
@@ -254,6 +255,7 @@ SW_HOT double sw_team_join(double value, bool add)
 #else
 #define SW_LANE 0
 #define SW_LANES 1
+#define SW_COMMON
 
 SW_HOT void sw_team_wait(void)
 {

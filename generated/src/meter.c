@@ -1,8 +1,9 @@
 /* Tangled from noweb/3-telescope/meter.nw; edit that file. */
 #include "src/meter.cu"
+#include <string.h>
 
-static void find_spans(sw_grid grid, const float *pupil, const uint8_t *labels,
-                       int next[256], span *list)
+static void find_spans(sw_grid grid, const float *pupil, const uint16_t *labels,
+                       int *next, span *list)
 {
     span open = {0, 0, 0};
     int nx = (int)grid.nx, n = nx * (int)grid.ny;
@@ -20,41 +21,55 @@ static void find_spans(sw_grid grid, const float *pupil, const uint8_t *labels,
     }
 }
 
+sw_meter *sw_make_meter(sw_call *call, sw_grid grid, const float *pupil, const uint16_t *labels)
+{
+    size_t n = grid.nx * grid.ny, top = 1;
+    sw_meter *m = sw_new_plan(call, sizeof *m);
+    if (!m)
+        return NULL;
+    *m = (sw_meter){.ctx = call->ctx, .pixels = n};
+    float *kept = SW_KEEP(call, m, float, n, pupil);
+    if (!pupil)
+        SW_TRY(call, sw_fill_f32(call->ctx, n, 1, kept));
+    m->pupil = kept;
+    sw_check_values(call, "pupil", n, kept, false, 0, 1);
+    pupil = pupil ? SW_ON_HOST(call, pupil, n) : NULL;
+    for (size_t i = 0; i < n && labels; i++)
+        top = labels[i] > top ? labels[i] : top;
+    int *next = SW_HOST_SCRATCH(call, int, 2 * (top + 1));
+    if (!next)
+        return m;
+    int *first = (int *)memset(next, 0, 2 * (top + 1) * sizeof *next) + top + 1;
+    find_spans(grid, pupil, labels, next, NULL);
+    for (size_t label = 1; label <= top; label++) {
+        first[label] = first[label - 1] + next[label];
+        m->segments = next[label] ? label : m->segments;
+        next[label] = first[label - 1];
+    }
+    m->span_count = (size_t)first[top];
+    if (!m->span_count)
+        sw_fail(call, SW_EINVAL, "the pupil has no lit pixel");
+    span *list = SW_HOST_SCRATCH(call, span, m->span_count);
+    if (list)
+        find_spans(grid, pupil, labels, next, list);
+    m->spans = SW_KEEP(call, m, span, m->span_count, list);
+    m->first = SW_KEEP(call, m, int, top + 1, first);
+    m->sums = SW_KEEP(call, m, struct span_sums,
+                      FRAMES_AT_ONCE * m->span_count, NULL);
+    return m;
+}
+
 sw_status sw_meter_create(sw_context *ctx, sw_grid grid, const float *pupil,
                           const uint8_t *labels, sw_meter **meter)
 {
     sw_call call = sw_begin(ctx);
     size_t n = SW_GRID(&call, grid);
     SW_GIVEN(&call, meter);
-    sw_meter *m = sw_new_plan(&call, sizeof *m);
-    if (!m)
-        return sw_end(&call);
-    *m = (sw_meter){.ctx = ctx, .pixels = n};
-    float *kept = SW_KEEP(&call, m, float, n, pupil);
-    if (!pupil)
-        SW_TRY(&call, sw_fill_f32(ctx, n, 1, kept));
-    m->pupil = kept;
-    sw_check_values(&call, "pupil", n, kept, false, 0, 1);
-    pupil = pupil ? SW_ON_HOST(&call, pupil, n) : NULL;
     labels = labels ? SW_ON_HOST(&call, labels, n) : NULL;
-    int next[256] = {0}, first[256] = {0};
-    if (sw_ok(&call))
-        find_spans(grid, pupil, labels, next, NULL);
-    for (size_t label = 1; label < 256; label++) {
-        first[label] = first[label - 1] + next[label];
-        m->segments = next[label] ? label : m->segments;
-        next[label] = first[label - 1];
-    }
-    m->span_count = (size_t)first[255];
-    if (!m->span_count)
-        sw_fail(&call, SW_EINVAL, "the pupil has no lit pixel");
-    span *list = SW_HOST_SCRATCH(&call, span, m->span_count);
-    if (list)
-        find_spans(grid, pupil, labels, next, list);
-    m->spans = SW_KEEP(&call, m, span, m->span_count, list);
-    m->first = SW_KEEP(&call, m, int, 256, first);
-    m->sums = SW_KEEP(&call, m, struct span_sums,
-                      FRAMES_AT_ONCE * m->span_count, NULL);
+    uint16_t *wide = labels ? SW_HOST_SCRATCH(&call, uint16_t, n) : NULL;
+    for (size_t i = 0; i < n && wide; i++)
+        wide[i] = labels[i];
+    sw_meter *m = sw_make_meter(&call, grid, pupil, wide);
     return SW_END_PLAN(&call, m, meter, sw_meter_destroy);
 }
 

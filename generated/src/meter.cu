@@ -1,6 +1,5 @@
 /* Tangled from noweb/3-telescope/meter.nw; edit that file. */
-#include "skyweave/meter.h"
-#include "src/grids.h"
+#include "src/meter.h"
 
 typedef struct {
     int start, length, label;

@@ -57,24 +57,14 @@ void sw_draw_window(sw_call *call, sw_screen screen, sw_grid grid,
         above.ny = widen(&above.y, above.ny, top >= 2);
         w[++top] = above;
     }
-    double *field = work, *half = work + sw_screen_workspace(grid) / 2;
-    SW_TRY(call, sw_fill_f64(call->ctx, (size_t)w[top].nx * (size_t)w[top].ny,
-                             0, field));
+    double *field = NULL;
     for (int k = top; k >= 0; k--) {
-        if (k < top) {
-            filter f = filters[k < 2 ? k : 2];
-            blur_rows_args rows = {
-                f, (int)(w[k].x & f.shift), w[k + 1].nx, w[k].nx, field, half};
-            blur_columns_args columns = {
-                f, (int)(w[k].y & f.shift), w[k].nx, w[k].nx, half, field};
-            SW_RUN(call, blur_rows, w[k].nx, w[k + 1].ny, &rows);
-            SW_RUN(call, blur_columns, w[k].nx, w[k].ny, &columns);
-        }
-        add_noise_args noise = {screen, w[k], (uint32_t)k,
-                                amplitude(screen.turbulence, grid.step_m, k),
-                                field};
-        SW_RUN(call, add_noise, (w[k].x % 4 + w[k].nx + 3) / 4, w[k].ny,
-               &noise);
+        make_stage_args stage = {screen, filters[k < 2 ? k : 2], w[k], w[k + (k < top)], (uint32_t)k,
+                                 amplitude(screen.turbulence, grid.step_m, k), field,
+                                 work + (size_t)(k % 2) * (sw_screen_workspace(grid) / 2)};
+        int down = (w[k].ny + PATCH_Y - 1) / PATCH_Y;
+        SW_RUN(call, make_stage, (size_t)patches_across(w[k]) * (size_t)down, &stage);
+        field = stage.to;
     }
     const double *middle = field + grid.ny / 2 * grid.nx + grid.nx / 2;
     level_args a = {field,

@@ -13,11 +13,14 @@ typedef struct {
 } filter;
 
 typedef struct {
+    sw_screen screen;
     filter f;
-    int parity, from_nx, to_nx;
-    const double *from;
+    window w, above;
+    uint32_t stage;
+    double amplitude;
+    const double *from; /* the stage above, or NULL at the top */
     double *to;
-} blur_rows_args, blur_columns_args;
+} make_stage_args;
 
 SW_HOT double blur(const filter *f, int i, const double *from, int stride)
 {
@@ -29,40 +32,47 @@ SW_HOT double blur(const filter *f, int i, const double *from, int stride)
     return sum;
 }
 
-SW_PIXELS(blur_rows)
+enum { PATCH_X = 64, PATCH_Y = 32 };
+
+SW_INLINE int patches_across(window w)
 {
-    a->to[(size_t)y * a->to_nx + x] =
-        blur(&a->f, x + a->parity, a->from + (size_t)y * a->from_nx, 1);
+    return ((int)(w.x % 4) + w.nx + PATCH_X - 1) / PATCH_X;
 }
 
-SW_PIXELS(blur_columns)
+SW_TEAM(make_stage, 256)
 {
-    a->to[(size_t)y * a->to_nx + x] =
-        blur(&a->f, y + a->parity, a->from + x, a->from_nx);
-}
-
-typedef struct {
-    sw_screen screen;
-    window w;
-    uint32_t stage;
-    double amplitude;
-    double *field;
-} add_noise_args;
-
-SW_PIXELS(add_noise)
-{
-    uint64_t u = a->w.x / 4 + (uint64_t)x, v = a->w.y + (uint64_t)y;
-    sw_bits counter = {
-        {(uint32_t)u, (uint32_t)v, (uint32_t)(u >> 32 | v >> 32 << 16),
-         SW_FOR_TURBULENCE << 24 | a->stage << 16 | a->screen.layer}};
-    sw_bits bits = sw_philox(a->screen.seed, counter);
-    sw_complex_f32 p = sw_normal_pair_f32(bits.word[0], bits.word[1]);
-    sw_complex_f32 q = sw_normal_pair_f32(bits.word[2], bits.word[3]);
-    const float noise[4] = {p.re, p.im, q.re, q.im};
-    for (int k = 0; k < 4; k++) {
-        int i = 4 * x + k - (int)(a->w.x % 4);
-        if (i >= 0 && i < a->w.nx)
-            a->field[(size_t)y * a->w.nx + i] += a->amplitude * noise[k];
+    SW_COMMON double rows[(PATCH_Y + 6) * PATCH_X];
+    int x0 = (int)i % patches_across(a->w) * PATCH_X - (int)(a->w.x % 4),
+        y0 = (int)i / patches_across(a->w) * PATCH_Y;
+    int height = a->w.ny - y0 < PATCH_Y ? a->w.ny - y0 : PATCH_Y;
+    int odd_x = (int)(a->w.x & a->f.shift), odd_y = (int)(a->w.y & a->f.shift);
+    int needed = a->from ? ((height - 1 + odd_y) >> a->f.shift) + 7 : 0;
+    SW_EACH (k, (size_t)needed * PATCH_X) {
+        int x = x0 + (int)k % PATCH_X, y = (y0 >> a->f.shift) + (int)k / PATCH_X;
+        if (x >= 0 && x < a->w.nx)
+            rows[k] = blur(&a->f, x + odd_x, a->from + (size_t)y * a->above.nx, 1);
+    }
+    sw_team_wait();
+    SW_EACH (k, (size_t)height * (PATCH_X / 4)) {
+        int column = (int)k % (PATCH_X / 4) * 4, row = (int)k / (PATCH_X / 4);
+        if (x0 + column >= a->w.nx)
+            continue;
+        uint64_t u = (a->w.x + (uint64_t)(int64_t)(x0 + column)) / 4, v = a->w.y + (uint64_t)(y0 + row);
+        sw_bits counter = {
+            {(uint32_t)u, (uint32_t)v, (uint32_t)(u >> 32 | v >> 32 << 16),
+             SW_FOR_TURBULENCE << 24 | a->stage << 16 | a->screen.layer}};
+        sw_bits bits = sw_philox(a->screen.seed, counter);
+        sw_complex_f32 p = sw_normal_pair_f32(bits.word[0], bits.word[1]);
+        sw_complex_f32 q = sw_normal_pair_f32(bits.word[2], bits.word[3]);
+        const float noise[4] = {p.re, p.im, q.re, q.im};
+        SW_UNROLL
+        for (int m = 0; m < 4; m++) {
+            int x = x0 + column + m;
+            if (x >= 0 && x < a->w.nx)
+                a->to[(size_t)(y0 + row) * a->w.nx + x] =
+                    (a->from ? blur(&a->f, row + odd_y, rows + column + m, PATCH_X) : 0) +
+                    a->amplitude * noise[m];
+        }
     }
 }
 

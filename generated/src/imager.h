@@ -1,0 +1,7 @@
+/* Tangled from noweb/3-telescope/imager.nw; edit that file. */
+#pragma once
+#include "skyweave/imager.h"
+#include "src/grids.h"
+
+/* sw_imager_add for count wavefronts that are on the context's processor. */
+SW_SHARED void sw_add_instants(sw_call *call, sw_imager *m, size_t count, const float *wavefronts);
