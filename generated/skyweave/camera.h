@@ -14,10 +14,11 @@ typedef struct {
     size_t size;
     double wavelength_m; /* 1e-8 to 1e-2 */
     /* Across a lenslet's field: from 2, or 3 if on_a_pixel, up to both sampling
-     * times array.pixels and 64 / ceil(2 / sampling). 0 asks for array.pixels
-     * or 10, whichever is more, as far as those limits allow. */
+     * times array.pixels and 256 / ceil(2 / sampling). 0 asks for array.pixels
+     * or 10, whichever is more, within the first limit and a quarter of the
+     * second. A quad cell has 2. */
     size_t detector_pixels;
-    double sampling; /* pixels for each wavelength / d, 0.1 to 32 */
+    double sampling; /* pixels for each wavelength / d, 1/64 to 32 */
     bool on_a_pixel; /* the axis is on a pixel's middle, not between four */
     sw_centroid centroid;
     double threshold; /* a fraction of the brightest pixel, 0 to 0.99 */
@@ -28,6 +29,10 @@ typedef struct {
     double read_noise_e; /* rms, in each pixel and frame */
     double background_e; /* mean, in each pixel and frame */
     uint64_t seed;       /* of the noise */
+    /* Each of these is 0 if it is not wanted. */
+    double pixel_angle;  /* on the sky, in radians; replaces sampling */
+    double excess_noise; /* the factor F, 1 to 2; sqrt(2) for an EMCCD */
+    double field_stop;   /* a spatial filter's width in wavelength / d, from 0.5 */
 } sw_camera_options;
 
 /* A detector with no noise, and the centre of gravity. */
@@ -35,11 +40,11 @@ SW_INLINE sw_camera_options sw_camera_defaults(void)
 {
     sw_camera_options c = {
         sizeof c, 6e-7, 0,        2, false, SW_CENTROID_GRAVITY,
-        0.2,      4,    INFINITY, 0, 0,     1};
+        0.2,      4,    INFINITY, 0, 0,     1, 0, 0, 0};
     return c;
 }
 
-/* As sw_sensor_create, with array.pixels from 2 to 32. The open fractions are
+/* As sw_sensor_create, with array.pixels from 2 to 128. The open fractions are
  * used as amplitudes. camera may be NULL. A lenslet may be dark, and then has
  * slopes of 0. Each frame that is measured gets fresh noise. */
 SW_API sw_status sw_sensor_create_diffractive(

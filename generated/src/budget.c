@@ -25,10 +25,12 @@ static double slope_variance(sw_call *call, const sw_system *s)
     uint8_t all[1024];
     sw_sensor *sensor = NULL;
     sw_moments m = {0};
+    sw_camera_options camera = s->camera;
+    camera.field_stop = 0;
     SW_TRY(call, sw_fill_f32(call->ctx, side * side, 1, w));
     SW_TRY(call, sw_sensor_create_diffractive(
                      call->ctx, (sw_lenslet_array){32, n}, s->pitch_m, w,
-                     memset(all, 1, sizeof all), &s->camera, &sensor));
+                     memset(all, 1, sizeof all), &camera, &sensor));
     sw_atmosphere *sky = NULL;
     sw_layer layer = sw_layer_defaults();
     layer.wind_m_s = 0;
@@ -107,6 +109,7 @@ sw_status sw_ao_budget(sw_context *ctx, const sw_ao_options *options,
                              s.o.modes ? waves / (SW_PI * s.area_m2) : INFINITY,
                          .coupling = s.o.coupling,
                          .cut = s.o.svd_cut,
+ .stop = s.o.camera && s.camera.field_stop > 0 ? s.camera.field_stop / (2 * s.pitch_m) : INFINITY,
                          .lag = cells,
                          .aliasing = cells + n,
                          .unfitted = cells + 2 * n,

@@ -13,6 +13,7 @@ typedef struct {
     double area_m2;
     double highest; /* the square of the highest controlled frequency */
     double coupling, cut;
+    double stop; /* the highest frequency that a field stop passes */
     sw_point travel_m; /* of the wind in one frame */
     sw_point shift_m;  /* of the layer, off the axis */
     /* Each has a term of its sum for each cell. */
@@ -75,7 +76,7 @@ SW_PIXELS(integrands)
         for (int n = -ALIASES; n <= ALIASES; n++) {
             double gx = fx + m / a->pitch_m, gy = fy + n / a->pitch_m;
             double ratio = (fx * gx + fy * gy) / f2 * (fx / gx) * (fy / gy);
-            if (m || n)
+            if ((m || n) && fmax(fabs(gx), fabs(gy)) < a->stop)
                 aliased += ratio * ratio * passed(a, gx, gy, false) *
                            sw_karman_spectrum(a->air, sqrt(gx * gx + gy * gy));
         }

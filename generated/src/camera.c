@@ -12,7 +12,7 @@ static void find_gains(sw_call *call, sw_sensor *s, double pitch_m)
           *raw = SW_SCRATCH(call, float, 10 * valid);
     for (size_t k = 0; k < 5 * n && sw_ok(call); k++) {
         size_t which = k / n,
-               along = (which < 3 ? k : k % n / side) % side % s->array.pixels;
+               along = (which < 3 ? k : k % n / side) % (s->local ? s->array.pixels : side);
         shapes[k] = which ? (float)((which % 2 ? tilt : -tilt) * (double)along *
                                     pitch_m / (double)s->array.pixels)
                           : 0;
@@ -36,7 +36,7 @@ static void find_gains(sw_call *call, sw_sensor *s, double pitch_m)
                sw_copy(s->ctx, 5 * valid * sizeof *usual, usual, c->usual));
 }
 
-void sw_read_camera(sw_call *call, const sw_camera_options *camera, size_t n,
+void sw_read_camera(sw_call *call, const sw_camera_options *camera, size_t n, double pitch_m,
                     sw_camera_options *ours)
 {
     sw_camera_options o = sw_camera_defaults();
@@ -44,11 +44,14 @@ void sw_read_camera(sw_call *call, const sw_camera_options *camera, size_t n,
     sw_check_within(call, "the pupil's pixels across a diffractive lenslet",
                     (double)n, 2, SW_MOST_ACROSS);
     SW_WITHIN(call, o.wavelength_m, 1e-8, 1e-2);
-    SW_WITHIN(call, o.sampling, 0.1, 32);
+    SW_WITHIN(call, o.pixel_angle, 0, 1);
+    if (o.pixel_angle > 0)
+        o.sampling = o.wavelength_m / pitch_m / o.pixel_angle;
+    o.pixel_angle = 0;
+    SW_WITHIN(call, o.sampling, 1 / 64.0, 32);
     double most = floor(SW_MOST_SAMPLES / ceil(2 / o.sampling));
     if (!o.detector_pixels && sw_ok(call))
-        o.detector_pixels = (size_t)fmin(fmax((double)n, 10),
-                                         fmin((double)n * o.sampling, most));
+        o.detector_pixels = (size_t)fmax(2, fmin(fmax((double)n, 10), fmin((double)n * o.sampling, most / 4)));
     SW_WITHIN(call, o.detector_pixels, 2 + o.on_a_pixel, most);
     if ((double)o.detector_pixels / o.sampling > (double)n * (1 + 1e-9))
         sw_fail(call, SW_EINVAL,
@@ -62,10 +65,14 @@ void sw_read_camera(sw_call *call, const sw_camera_options *camera, size_t n,
         SW_WITHIN(call, o.photons, 0, 1e12);
     SW_WITHIN(call, o.read_noise_e, 0, 1e6);
     SW_WITHIN(call, o.background_e, 0, 1e9);
-    if (o.photons == INFINITY && o.read_noise_e + o.background_e > 0)
+    if (o.excess_noise != 0)
+        SW_WITHIN(call, o.excess_noise, 1, 2);
+    if (o.field_stop != 0)
+        SW_WITHIN(call, o.field_stop, 0.5, 1e3);
+    if (o.photons == INFINITY && (o.read_noise_e + o.background_e > 0 || o.excess_noise > 1))
         sw_fail(call, SW_EINVAL,
-                "read noise and background need a star; give its photons or "
-                "its magnitude");
+                "%s need a star; give its photons or its magnitude",
+                o.excess_noise > 1 ? "an EMCCD's electrons" : "read noise and background");
     *ours = o;
 }
 
@@ -78,7 +85,8 @@ sw_status sw_sensor_create_diffractive(sw_context *ctx, sw_lenslet_array array,
     sw_call call = sw_begin(ctx);
     sw_camera_options o;
     SW_GIVEN(&call, sensor);
-    sw_read_camera(&call, camera, array.pixels, &o);
+    SW_POSITIVE(&call, pitch_m);
+    sw_read_camera(&call, camera, array.pixels, pitch_m, &o);
     sw_sensor *s =
         sw_sensor_begin(&call, array, pitch_m, pupil, lenslets, true);
     sw_camera_plan *c = sw_new_plan(&call, sizeof *c);
@@ -88,9 +96,9 @@ sw_status sw_sensor_create_diffractive(sw_context *ctx, sw_lenslet_array array,
             bin = (int)ceil(2 / o.sampling), stride = (p * bin + 7) / 8 * 8;
         double axis = floor(0.5 * p) - (o.on_a_pixel ? 0 : 0.5),
                scale = 1 / (n * sqrt(o.sampling * bin));
-        float re[SW_MOST_ACROSS * SW_MOST_SAMPLES],
-            im[SW_MOST_ACROSS * SW_MOST_SAMPLES];
-        for (int x = 0; x < n; x++)
+        size_t cells = (size_t)n * (size_t)stride;
+        float *re = SW_HOST_SCRATCH(&call, float, cells), *im = SW_HOST_SCRATCH(&call, float, cells);
+        for (int x = 0; x < n && im; x++)
             for (int u = 0; u < stride; u++) {
                 double theta = ((u + 0.5) / bin - 0.5 - axis) / o.sampling;
                 sw_complex_f64 z = sw_cis_f64(-theta * x / n);
@@ -105,8 +113,7 @@ sw_status sw_sensor_create_diffractive(sw_context *ctx, sw_lenslet_array array,
             bool partnered = 2 * axis - x >= 0 && 2 * axis - x < p;
             weights[x] = partnered ? (float)exp2(-away * away) : 0;
         }
-        size_t cells = (size_t)n * (size_t)stride,
-               side = array.across * o.detector_pixels;
+        size_t side = array.across * o.detector_pixels;
         *c = (sw_camera_plan){
             o,
             n,
@@ -121,7 +128,14 @@ sw_status sw_sensor_create_diffractive(sw_context *ctx, sw_lenslet_array array,
             SW_KEEP(&call, c, float, o.detector_pixels, weights),
             SW_KEEP(&call, c, float, 5 * s->valid, NULL),
             SW_KEEP(&call, c, float, side *side, NULL),
-            .counts = SW_KEEP(&call, c, uint64_t, 2, NULL)};
+            .counts = SW_KEEP(&call, c, uint64_t, 2, NULL),
+            .period = 1};
+        s->measure = sw_shoot;
+        s->probe_m = (float)(o.wavelength_m / 30);
+        s->local = o.field_stop == 0;
+        if (!s->local)
+            sw_make_field_stop(&call, c, array, s->pupil, o.wavelength_m, o.field_stop, &c->stop);
+        sw_make_workspace(&call, c);
         find_gains(&call, s, pitch_m);
     }
     return SW_END_PLAN(&call, s, sensor, sw_sensor_destroy);
@@ -162,8 +176,11 @@ sw_status sw_sensor_read_detector(sw_sensor *sensor, float *detector)
 
 sw_status sw_sensor_reset(sw_sensor *sensor)
 {
-    return !sensor          ? SW_EINVAL
-           : sensor->camera ? sw_zero(sensor->ctx, 2 * sizeof(uint64_t),
-                                      sensor->camera->counts)
-                            : SW_OK;
+    sw_call call = sw_begin(sensor ? sensor->ctx : NULL);
+    const sw_camera_plan *c = sensor ? sensor->camera : NULL;
+    if (c)
+        SW_TRY(&call, sw_zero(call.ctx, 2 * sizeof(uint64_t), c->counts));
+    if (c && c->gathered)
+        SW_TRY(&call, sw_fill_f32(call.ctx, sensor->valid * (size_t)c->pixels * (size_t)c->pixels, 0, c->gathered));
+    return sw_end(&call);
 }

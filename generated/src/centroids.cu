@@ -1,14 +1,13 @@
 /* Tangled from noweb/3-telescope/centroids.nw; edit that file. */
 #include "src/centroids.h"
-#include "src/random.h"
+#include "src/detector.h"
+#include <omp.h>
 
 #ifdef __CUDACC__
 #define TOGETHER 1
-#define COMMON __shared__
 typedef float together;
 #else
 #define TOGETHER 8
-#define COMMON
 typedef float together __attribute__((vector_size(32), aligned(4), may_alias));
 #endif
 
@@ -16,7 +15,7 @@ typedef struct {
     sw_sensor s;
     sw_camera_plan c;
     sw_shot kind;
-    size_t count;
+    size_t first, count, last; /* frames of the call: these, and its last */
     const float *wavefronts;
     float *slopes;
 } shoot_args, count_frames_args;
@@ -45,39 +44,73 @@ SW_HOT void intensity(const float *re, const float *im, float *to)
     *(together *)to = x * x + y * y;
 }
 
-/* k / d, for k below 4096 and d up to 64. */
+/* k / d, for d up to 256 and a quotient below 256. */
 SW_HOT unsigned over(size_t k, unsigned d)
 {
-    return (unsigned)k * (1048576 / d + 1) / 1048576;
+    return (unsigned)k * (16777216 / d + 1) / 16777216;
 }
 
-SW_TEAM(shoot, 128)
+/* The floats that hold the field, and later the samples. */
+SW_INLINE size_t first_part(size_t n, size_t samples, size_t stride)
 {
-    COMMON float field[2][SW_MOST_ACROSS * SW_MOST_ACROSS],
-        rows[2 * SW_MOST_ACROSS * SW_MOST_SAMPLES],
-        fine[SW_MOST_SAMPLES * SW_MOST_SAMPLES];
+    return 2 * n * n > samples * stride ? 2 * n * n : samples * stride;
+}
+
+SW_HOT void add_noise(const sw_camera_plan *c, uint64_t spot, size_t half, bool multiplies, float *image)
+{
+    const sw_sequence sequence = {c->o.seed, c->stream, 0};
+    float photons = (float)c->o.photons, background = (float)c->o.background_e,
+          read = (float)c->o.read_noise_e, excess = (float)(c->o.excess_noise * c->o.excess_noise - 1);
+    SW_SIMD
+    SW_EACH (k, half) {
+        uint64_t block = spot * half + k;
+        sw_bits bits = sw_draw(sequence, block, SW_FOR_CAMERA, 0);
+        float first = sw_electrons(photons * image[k] + background, bits.word[0]),
+              second = sw_electrons(photons * image[half + k] + background, bits.word[1]);
+        if (multiplies) {
+            first = sw_multiplied(first, excess, sequence, 2 * block);
+            second = sw_multiplied(second, excess, sequence, 2 * block + 1);
+        }
+        image[k] = first + read * sw_quick_normal(bits.word[2]);
+        image[half + k] = second + read * sw_quick_normal(bits.word[3]);
+    }
+}
+
+SW_HOT void form_spot(size_t i, const shoot_args *a, float *work)
+{
     const sw_camera_plan *c = &a->c;
     unsigned n = c->n, stride = c->stride, p = c->pixels,
              across = a->s.array.across, side = n * across;
     unsigned lenslet = (unsigned)i % (unsigned)a->s.valid,
-             frame = (unsigned)i / (unsigned)a->s.valid,
+             frame = (unsigned)(a->first + (unsigned)i / (unsigned)a->s.valid),
              cell = (unsigned)a->s.cells[lenslet];
-    size_t corner =
-        (size_t)(cell / across * n) * side + (size_t)(cell % across * n);
-    const float *w = a->wavefronts + (size_t)frame * side * side + corner,
-                *pupil = a->s.pupil + corner;
-    float middle = w[n / 2 * side + n / 2],
-          waves = (float)(1 / c->o.wavelength_m);
-    SW_EACH (k, (size_t)n * n) {
-        unsigned at = over(k, n) * (side - n) + (unsigned)k;
-        field[0][k] = pupil[at];
-        field[1][k] = (w[at] - middle) * waves;
-    }
-    SW_SIMD
-    SW_EACH (k, (size_t)n * n) {
-        sw_complex_f32 z = sw_cis_f32(field[1][k]);
-        field[1][k] = field[0][k] * z.im;
-        field[0][k] *= z.re;
+    float *field[2] = {work, work + (size_t)n * n}, *fine = work,
+          *rows = work + first_part(n, c->samples, stride);
+    size_t x0 = (size_t)(cell % across) * n, y0 = (size_t)(cell / across) * n;
+    if (c->stop.field) {
+        SW_EACH (k, (size_t)n * n) {
+            size_t y = over(k, n);
+            sw_complex_f32 z = c->stop.field[(y0 + y) * c->stop.padded + x0 + k - y * n];
+            field[0][k] = z.re;
+            field[1][k] = z.im;
+        }
+    } else {
+        size_t corner = y0 * side + x0;
+        const float *w = a->wavefronts + (size_t)frame * side * side + corner,
+                    *pupil = a->s.pupil + corner;
+        float middle = w[n / 2 * side + n / 2],
+              waves = (float)(1 / c->o.wavelength_m);
+        SW_EACH (k, (size_t)n * n) {
+            unsigned at = over(k, n) * (side - n) + (unsigned)k;
+            field[0][k] = pupil[at];
+            field[1][k] = (w[at] - middle) * waves;
+        }
+        SW_SIMD
+        SW_EACH (k, (size_t)n * n) {
+            sw_complex_f32 z = sw_cis_f32(field[1][k]);
+            field[1][k] = field[0][k] * z.im;
+            field[0][k] *= z.re;
+        }
     }
     sw_team_wait();
     unsigned groups = (c->samples + TOGETHER - 1) / TOGETHER;
@@ -97,36 +130,45 @@ SW_TEAM(shoot, 128)
         intensity(re, im, fine + y * stride + u);
     }
     sw_team_wait();
-    bool live = a->kind == SW_SHOOT_LIVE,
-         noisy = live && c->o.photons < DBL_MAX;
+    bool live = a->kind == SW_SHOOT_LIVE, slow = c->period > 1 && a->kind >= SW_SHOOT_GATHER;
     float *image = rows, light = 0, peak = 0;
     SW_EACH (k, (size_t)p * p) {
         unsigned y = over(k, p), x = (unsigned)k - y * p;
-        /* cppcheck-suppress uninitvar ; the transform has filled fine */
         float value = c->bin == 1 ? fine[y * stride + x] : 0;
         for (int j = 0; j < c->bin && c->bin > 1; j++)
             for (int m = 0; m < c->bin; m++)
                 value += fine[(y * c->bin + j) * stride + x * c->bin + m];
-        light += value;
-        if (noisy) {
-            sw_sequence sequence = {c->o.seed, 0, 0};
-            uint64_t number =
-                ((c->counts[0] + frame) * a->s.valid + lenslet) * p * p + k;
-            sw_bits bits = sw_draw(sequence, number, SW_FOR_READ_NOISE, 0);
-            value =
-                (float)(sw_poisson(sequence, number, SW_FOR_CAMERA,
-                                   c->o.photons * value + c->o.background_e) +
-                        c->o.read_noise_e *
-                            sw_normal_pair_f32(bits.word[0], bits.word[1]).re);
+        if (slow) {
+            float *so_far = c->gathered + (size_t)lenslet * p * p + k;
+            value = *so_far + value / (float)c->period;
+            *so_far = live ? 0 : value;
         }
-        if (live && frame + 1 == a->count)
-            c->detector[((size_t)(cell / across) * p + y) * across * p +
-                        (size_t)(cell % across) * p + x] = value;
-        image[k] = value - (noisy ? (float)c->o.background_e : 0);
-        peak = image[k] > peak ? image[k] : peak;
+        light += image[k] = value;
     }
+    if (a->kind == SW_SHOOT_GATHER)
+        return;
+    bool noisy = live && c->o.photons < DBL_MAX;
+    if (noisy) {
+        size_t half = (size_t)(p * p + 15) / 16 * 8;
+        uint64_t spot = (c->counts[0] + frame) * a->s.valid + lenslet;
+        SW_EACH (k, 2 * half - (size_t)p * p)
+            image[(size_t)p * p + k] = 0;
+        sw_team_wait();
+        if (c->o.excess_noise > 1)
+            add_noise(c, spot, half, true, image);
+        else
+            add_noise(c, spot, half, false, image);
+        sw_team_wait();
+    }
+    SW_EACH (k, live && frame == a->last ? (size_t)p * p : 0) {
+        size_t y = over(k, p), x = k - y * p;
+        c->detector[((size_t)(cell / across) * p + y) * across * p + (size_t)(cell % across) * p + x] = image[k];
+    }
+    float background = noisy ? (float)c->o.background_e : 0;
     bool cut = c->o.centroid == SW_CENTROID_THRESHOLDED;
-    float level = cut ? (float)(c->o.threshold * sw_team_max(peak)) : 0,
+    SW_EACH (k, cut ? (size_t)p * p : 0)
+        peak = image[k] - background > peak ? image[k] - background : peak;
+    float level = background + (cut ? (float)(c->o.threshold * sw_team_max(peak)) : 0),
           sums[3] = {0, 0, 0};
     SW_EACH (k, (size_t)p * p) {
         unsigned y = over(k, p), x = (unsigned)k - y * p;
@@ -159,5 +201,34 @@ SW_TEAM(shoot, 128)
 
 SW_KERNEL(count_frames)
 {
-    a->c.counts[i] += a->count;
+    a->c.counts[i] += a->last + 1;
 }
+
+#ifdef __CUDACC__
+template <bool SHARED> static __global__ void __launch_bounds__(256) form_spots(SW_FIXED shoot_args a)
+{
+    extern __shared__ float shared[];
+    for (size_t i = blockIdx.x; i < a.count * a.s.valid; i += gridDim.x) {
+        form_spot(i, &a, SHARED ? shared : a.c.work + blockIdx.x * a.c.room);
+        sw_team_wait();
+    }
+}
+
+SW_TUNED(shoot)
+{
+    int samples = a->c.samples > a->c.n ? a->c.samples : a->c.n, lanes = samples <= 12 ? 32 : samples <= 24 ? 128 : 256;
+    if (a->c.work)
+        sw_launch(call, form_spots<false>, (unsigned)a->c.teams, lanes, *a);
+    else
+        sw_launch_sharing(call, form_spots<true>, (unsigned)(a->count * a->s.valid), lanes, a->c.room * sizeof(float), *a);
+}
+#else
+SW_TUNED(shoot)
+{
+    const shoot_args copy = *a;
+    size_t spots = a->count * a->s.valid;
+#pragma omp parallel for firstprivate(copy) num_threads((int)sw_min_size(a->c.teams, (size_t)omp_get_max_threads())) schedule(dynamic, 1 + spots / 256)
+    for (size_t i = 0; i < spots; i++)
+        form_spot(i, &copy, copy.c.work + (size_t)omp_get_thread_num() * copy.c.room);
+}
+#endif

@@ -1,7 +1,14 @@
 /* Tangled from noweb/3-telescope/sensor.nw; edit that file. */
 #include "src/sensor.cu"
-#include "src/centroids.h"
+#include "src/camera.h"
 #include "src/scans.h"
+
+static void mean_gradients(sw_call *call, const sw_sensor *sensor, SW_SPARE sw_shot kind,
+                        size_t count, const float *wavefronts, float *slopes)
+{
+    sense_args a = {*sensor, count, wavefronts, slopes};
+    SW_RUN(call, sense, &a);
+}
 
 sw_sensor *sw_sensor_begin(sw_call *call, sw_lenslet_array array,
                            double pitch_m, const float *pupil,
@@ -19,7 +26,7 @@ sw_sensor *sw_sensor_begin(sw_call *call, sw_lenslet_array array,
     size_t *cells = SW_KEEP(call, s, size_t, n, NULL);
     *s =
         (sw_sensor){call->ctx, array, sw_select(call, n, lenslets, cells),
-                    SW_KEEP(call, s, float, side *side, pupil), .cells = cells};
+                    SW_KEEP(call, s, float, side *side, pupil), .cells = cells, .measure = mean_gradients, .local = true};
     sw_check_values(call, "pupil", side * side, s->pupil, false, 0, 1);
     if (!s->valid)
         sw_fail(call, SW_EINVAL, "no lenslet is valid");
@@ -56,13 +63,9 @@ sw_status sw_sensor_measure(sw_sensor *sensor, size_t count,
     sw_call call = sw_begin(sensor->ctx);
     SW_WITHIN(&call, count, 1, 65535);
     size_t side = sensor->array.across * sensor->array.pixels;
-    sense_args a = {*sensor, count,
-                    SW_IN(&call, wavefronts_m, count * side * side),
-                    SW_OUT(&call, slopes, count * 2 * sensor->valid)};
-    if (sensor->camera)
-        sw_shoot(&call, sensor, SW_SHOOT_LIVE, count, a.wavefronts, a.slopes);
-    else
-        SW_RUN(&call, sense, &a);
+    wavefronts_m = SW_IN(&call, wavefronts_m, count * side * side);
+    slopes = SW_OUT(&call, slopes, count * 2 * sensor->valid);
+    sensor->measure(&call, sensor, SW_SHOOT_LIVE, count, wavefronts_m, slopes);
     return sw_end(&call);
 }
 
@@ -73,8 +76,10 @@ size_t sw_sensor_slope_count(const sw_sensor *sensor)
 
 void sw_sensor_destroy(sw_sensor *sensor)
 {
-    if (sensor && sensor->camera)
+    if (sensor && sensor->camera) {
+        sw_fft_destroy(sensor->camera->stop.fft);
         sw_free_owned(sensor->ctx, sensor->camera);
+    }
     if (sensor)
         sw_free_owned(sensor->ctx, sensor);
 }

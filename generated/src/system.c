@@ -76,7 +76,7 @@ void sw_read_system(sw_call *call, const sw_ao_options *options,
                         pow(width / (double)o.lenslets_across, 2) / o.rate_hz;
         c.wavelength_m = o.sensor_wavelength_m;
         c.seed = o.seed;
-        sw_read_camera(call, &c, o.pixels_per_lenslet, &system->camera);
+        sw_read_camera(call, &c, o.pixels_per_lenslet, width / (double)o.lenslets_across, &system->camera);
         o.camera = &system->camera;
     } else if (!isnan(o.magnitude)) {
         sw_fail(call, SW_EINVAL,
