@@ -23,6 +23,13 @@
 #define SW_INLINE static inline
 #endif
 
+/* Not for users: what starts a structure at zero. */
+#ifdef __cplusplus
+#define SW_ZEROED {}
+#else
+#define SW_ZEROED {0}
+#endif
+
 /* Not for users: unrolls the next loop of an inline function. */
 #ifdef __CUDA_ARCH__
 #define SW_UNROLL _Pragma("unroll")

@@ -1,5 +1,6 @@
 /* Tangled from noweb/3-telescope/system.nw; edit that file. */
 #pragma once
+#include "skyweave/apertures.h"
 #include "skyweave/atmosphere.h"
 #include "skyweave/camera.h"
 
@@ -25,12 +26,6 @@ SW_INLINE double sw_star_flux(sw_star_band band, double magnitude)
                : 1e-26 / 6.62607015e-34 * janskys[band] * width[band] *
                      pow(10, -0.4 * magnitude);
 }
-
-typedef enum {
-    SW_PUPIL_GMT,
-    SW_PUPIL_CIRCLE,
-    SW_PUPIL_IMAGE
-} sw_pupil_kind;
 
 /* Whether segments are kept in phase. Only the GMT has segments. */
 typedef enum {

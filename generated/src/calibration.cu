@@ -1,8 +1,5 @@
 /* Tangled from noweb/3-telescope/calibration.nw; edit that file. */
-#include "skyweave/calibration.h"
-#include "src/arrays.h"
-#include "src/mirror.h"
-#include "src/sensor.h"
+#include "src/calibration.h"
 
 enum {
     SPACING = 10,
@@ -14,6 +11,7 @@ typedef struct {
     sw_mirror mirror;
     float *commands, *slopes; /* one row of each for every pattern */
     float *matrix;
+    size_t stride;
 } set_patterns_args, sort_responses_args;
 
 SW_HOT int pattern_of(int column, int row)
@@ -38,7 +36,6 @@ SW_PIXELS(sort_responses)
     int dx = column - lenslet % n, dy = row - lenslet / n;
     bool near = dx >= -4 && dx <= 5 && dy >= -4 && dy <= 5;
     const float *response = a->slopes + 2 * valid * pattern_of(column, row);
-    a->matrix[y * a->mirror.valid + x] = near ? response[y] : 0;
-    a->matrix[(valid + y) * a->mirror.valid + x] =
-        near ? response[valid + y] : 0;
+    a->matrix[y * a->stride + x] = near ? response[y] : 0;
+    a->matrix[(valid + y) * a->stride + x] = near ? response[valid + y] : 0;
 }

@@ -3,7 +3,7 @@
 
 void sw_make_workspace(sw_call *call, sw_camera_plan *c)
 {
-    size_t n = (size_t)c->n, stride = (size_t)c->stride, image = (size_t)c->pixels * (size_t)c->pixels + 16;
+    size_t n = (size_t)c->n, stride = (size_t)c->stride, image = (size_t)c->pixels * (size_t)c->pixels + 8;
     c->room = first_part(n, (size_t)c->samples, stride) + (2 * n * stride > image ? 2 * n * stride : image);
     c->room = (c->room + 31) / 32 * 32;
     c->teams = sw_on_gpu(call) ? 4 * (size_t)call->ctx->multiprocessors : (size_t)omp_get_max_threads();

@@ -56,24 +56,44 @@ SW_INLINE size_t first_part(size_t n, size_t samples, size_t stride)
     return 2 * n * n > samples * stride ? 2 * n * n : samples * stride;
 }
 
-SW_HOT void add_noise(const sw_camera_plan *c, uint64_t spot, size_t half, bool multiplies, float *image)
+SW_HOT void count_electrons(sw_bits key, size_t vectors, const float *mean, float *n)
+{
+    SW_SIMD
+    SW_EACH (k, vectors * TOGETHER)
+        n[k] = sw_few_electrons(mean[k] < 6 ? mean[k] : 6, sw_keyed_word(key, (uint32_t)k));
+    SW_EACH (v, vectors) {
+        uint32_t first = (uint32_t)v * TOGETHER;
+        const float *mu = mean + first;
+        float *to = n + first;
+        int bright = 0;
+        for (uint32_t k = 0; k < TOGETHER; k++)
+            bright |= mu[k] >= 6;
+        if (!bright)
+            continue;
+        SW_SIMD
+        for (uint32_t k = 0; k < TOGETHER; k++) {
+            float many = sw_many_electrons(mu[k] > 6 ? mu[k] : 6, sw_keyed_word(key, first + k));
+            to[k] = mu[k] < 6 ? to[k] : many;
+        }
+    }
+}
+
+SW_HOT void add_noise(const sw_camera_plan *c, uint64_t spot, size_t pixels, float *mean, float *image)
 {
     const sw_sequence sequence = {c->o.seed, c->stream, 0};
+    const sw_bits key = sw_draw(sequence, spot, SW_FOR_CAMERA, 0);
     float photons = (float)c->o.photons, background = (float)c->o.background_e,
           read = (float)c->o.read_noise_e, excess = (float)(c->o.excess_noise * c->o.excess_noise - 1);
+    size_t vectors = (pixels + TOGETHER - 1) / TOGETHER;
     SW_SIMD
-    SW_EACH (k, half) {
-        uint64_t block = spot * half + k;
-        sw_bits bits = sw_draw(sequence, block, SW_FOR_CAMERA, 0);
-        float first = sw_electrons(photons * image[k] + background, bits.word[0]),
-              second = sw_electrons(photons * image[half + k] + background, bits.word[1]);
-        if (multiplies) {
-            first = sw_multiplied(first, excess, sequence, 2 * block);
-            second = sw_multiplied(second, excess, sequence, 2 * block + 1);
-        }
-        image[k] = first + read * sw_quick_normal(bits.word[2]);
-        image[half + k] = second + read * sw_quick_normal(bits.word[3]);
-    }
+    SW_EACH (k, vectors * TOGETHER)
+        mean[k] = photons * image[k] + background;
+    count_electrons(key, vectors, mean, image);
+    SW_EACH (k, excess > 0 ? pixels : 0)
+        image[k] = sw_multiplied(image[k], excess, sequence, spot * pixels + k);
+    SW_SIMD
+    SW_EACH (k, read > 0 ? vectors * TOGETHER : 0)
+        image[k] += read * sw_quick_normal(sw_keyed_word(key, 65536 + (uint32_t)k));
 }
 
 SW_HOT void form_spot(size_t i, const shoot_args *a, float *work)
@@ -149,16 +169,10 @@ SW_HOT void form_spot(size_t i, const shoot_args *a, float *work)
         return;
     bool noisy = live && c->o.photons < DBL_MAX;
     if (noisy) {
-        size_t half = (size_t)(p * p + 15) / 16 * 8;
-        uint64_t spot = (c->counts[0] + frame) * a->s.valid + lenslet;
-        SW_EACH (k, 2 * half - (size_t)p * p)
-            image[(size_t)p * p + k] = 0;
+        for (size_t k = (size_t)p * p; k % TOGETHER; k++)
+            image[k] = 0;
         sw_team_wait();
-        if (c->o.excess_noise > 1)
-            add_noise(c, spot, half, true, image);
-        else
-            add_noise(c, spot, half, false, image);
-        sw_team_wait();
+        add_noise(c, (c->counts[0] + frame) * a->s.valid + lenslet, (size_t)p * p, fine, image);
     }
     SW_EACH (k, live && frame == a->last ? (size_t)p * p : 0) {
         size_t y = over(k, p), x = k - y * p;

@@ -32,27 +32,39 @@ SW_HOT float sw_quick_normal(uint32_t word)
 
 SW_HOT float sw_few_electrons(float mean, uint32_t word)
 {
-    float sums[22], term = 1, sum = 1, n = 0;
+    float sums[23] = {1}, power = 1, over_factorial = 1;
+    int32_t n = 0;
     SW_UNROLL
-    for (int k = 0; k < 22; k++) {
-        sums[k] = sum;
-        term *= mean * (1.0f / (float)(k + 1));
-        sum += term;
+    for (int k = 1; k <= 22; k++) {
+        power *= mean;
+        over_factorial /= (float)k;
+        sums[k] = sums[k - 1] + power * over_factorial;
     }
-    float mark = sw_uniform_f32(word) * (1 - 1e-6f) * sum;
+    float mark = sw_uniform_f32(word) * sums[22];
     SW_UNROLL
     for (int k = 0; k < 22; k++)
-        n += sums[k] <= mark ? 1.0f : 0.0f;
-    return n;
+        n += sums[k] < mark;
+    return (float)n;
 }
 
-SW_HOT float sw_electrons(float mean, uint32_t word)
+SW_HOT float sw_many_electrons(float mean, uint32_t word)
 {
-    float w = sw_quick_normal(word), q = w * w, root = sqrtf(mean > 6 ? mean : 6), r = 1 / root;
+    float w = sw_quick_normal(word), q = w * w, root = sqrtf(mean), r = 1 / root;
     float small = 1 / 3.0f + q * (1 / 6.0f) +
                   r * (r * (q * (q * (1 / 270.0f) + 7 / 810.0f) - 8 / 405.0f) - w * (1 / 36.0f + q * (1 / 72.0f)));
-    float many = floorf(mean + (root * w + small)), few = sw_few_electrons(mean < 6 ? mean : 6, word);
-    return mean < 6 ? few : many > 0 ? many : 0;
+    float n = floorf(mean + (root * w + small));
+    return n > 0 ? n : 0;
+}
+
+SW_HOT uint32_t sw_keyed_word(sw_bits key, uint32_t number)
+{
+    uint32_t x = number;
+    SW_UNROLL
+    for (int round = 0; round < 3; round++) {
+        x = (x ^ key.word[round]) * (round == 1 ? 0xD2511F53u : 0xCD9E8D57u);
+        x ^= x >> (round == 1 ? 13 : 16);
+    }
+    return x;
 }
 
 /* What n electrons read as; excess is F^2 - 1. */

@@ -126,9 +126,9 @@ void *sw_new_plan(sw_call *call, size_t bytes)
     return memset(b->array, 0, bytes);
 }
 
-void *sw_keep(sw_call *call, const void *plan, size_t bytes, const void *from)
+static void *keep(sw_call *call, const void *plan, size_t bytes, const void *from, bool on_device)
 {
-    block *b = new_block(call, bytes, sw_on_gpu(call));
+    block *b = new_block(call, bytes, on_device);
     if (!b)
         return NULL;
     b->owner = plan;
@@ -136,4 +136,14 @@ void *sw_keep(sw_call *call, const void *plan, size_t bytes, const void *from)
         SW_TRY(call, from ? sw_copy(call->ctx, bytes, from, b->array)
                           : sw_zero(call->ctx, bytes, b->array));
     return b->array;
+}
+
+void *sw_keep(sw_call *call, const void *plan, size_t bytes, const void *from)
+{
+    return keep(call, plan, bytes, from, sw_on_gpu(call));
+}
+
+void *sw_keep_on_host(sw_call *call, const void *plan, size_t bytes, const void *from)
+{
+    return keep(call, plan, bytes, from, false);
 }

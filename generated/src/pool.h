@@ -34,10 +34,13 @@ SW_SHARED const void *sw_on_host(sw_call *call, const char *name,
 SW_SHARED void *sw_new_plan(sw_call *call, size_t bytes);
 SW_SHARED void *sw_keep(sw_call *call, const void *plan, size_t bytes,
                         const void *from);
+SW_SHARED void *sw_keep_on_host(sw_call *call, const void *plan, size_t bytes, const void *from);
 SW_SHARED void sw_free_owned(sw_context *ctx, const void *owner);
 
 #define SW_KEEP(call, plan, type, n, from) \
     (type *)sw_keep(call, plan, sw_times(n, sizeof(type)), from)
+#define SW_KEEP_ON_HOST(call, plan, type, n, from) \
+    (type *)sw_keep_on_host(call, plan, sw_times(n, sizeof(type)), from)
 #define SW_END_PLAN(call, plan, out, destroy)                         \
     (sw_end(call) == SW_OK ? (void)(*(out) = (plan)) : destroy(plan), \
      (call)->status)
