@@ -1,6 +1,7 @@
 /* Tangled from noweb/3-telescope/ao.nw; edit that file. */
 #pragma once
 #include "skyweave/system.h"
+#include "skyweave/targets.h"
 
 typedef struct sw_ao sw_ao;
 
@@ -10,7 +11,7 @@ SW_API sw_status sw_ao_create(sw_context *ctx, const sw_ao_options *options,
                               sw_ao **ao);
 SW_API void sw_ao_destroy(sw_ao *ao);
 
-/* Measures the poke matrix and inverts it. The first run does so unasked. */
+/* Measures the interaction matrix and inverts it. The first run does so unasked. */
 SW_API sw_status sw_ao_calibrate(sw_ao *ao);
 
 /* Copies the reconstructor of another system on the same context, if it has one
@@ -22,17 +23,6 @@ SW_API sw_status sw_ao_take_calibration(sw_ao *ao, const sw_ao *donor,
 /* Goes back to time 0, with a flat mirror and no results. The calibration is
  * kept. */
 SW_API sw_status sw_ao_reset(sw_ao *ao);
-
-/* Set size first. Each array, on the host or the device, has an element for
- * each frame of one call, and any may be NULL. All are for the axis. Every rms
- * is of optical path over the pupil, less its mean. */
-typedef struct {
-    size_t size;
-    double *strehl; /* at the science wavelength */
-    double *residual_rms_m;
-    double *segment_piston_rms_m; /* the part of it that is between segments */
-    double *turbulence_rms_m;     /* before correction */
-} sw_ao_telemetry;
 
 /* Runs this many more frames; telemetry may be NULL. After a cancellation the
  * frames that were done stand, and the run can go on. After SW_EDIVERGED, or a
@@ -99,3 +89,7 @@ SW_API sw_status sw_ao_read(sw_ao *ao, sw_ao_output which, size_t n,
  * over the science wavelength. */
 SW_API sw_status sw_ao_read_image(sw_ao *ao, size_t wavelength_index, size_t n,
                                   float *image);
+
+/* It belongs to the system. Its targets are the axis, then each direction off
+ * it, and then the axis at each further wavelength. */
+SW_API sw_instrument *sw_ao_instrument(sw_ao *ao);

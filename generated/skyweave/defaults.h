@@ -1,5 +1,8 @@
 /* Tangled from noweb/7-programs/defaults.nw; edit that file. */
 #pragma once
+#include "skyweave/control.h"
+#include "skyweave/disturbances.h"
+#include "skyweave/drive.h"
 #include "skyweave/frequencies.h"
 #include "skyweave/gmt.h"
 #include "skyweave/hartmann.h"
@@ -8,6 +11,7 @@
 #include "skyweave/periodogram.h"
 #include "skyweave/sphere_fit.h"
 #include "skyweave/system.h"
+#include "skyweave/targets.h"
 
 /* Each sets the first size bytes of *options to the defaults, with that size in
  * the first field. Bytes beyond this version's structure become 0. SW_EINVAL,
@@ -30,3 +34,10 @@ SW_API sw_status sw_frequency_fill_defaults(sw_frequency_options *options,
                                             size_t size);
 SW_API sw_status sw_periodogram_fill_defaults(sw_periodogram_options *options,
                                               size_t size);
+SW_API sw_status sw_pupil_fill_defaults(sw_pupil_options *options, size_t size);
+SW_API sw_status sw_instrument_fill_defaults(sw_instrument_options *options, size_t size);
+SW_API sw_status sw_sensor_fill_defaults(sw_sensor_options *options, size_t size);
+SW_API sw_status sw_mirror_fill_defaults(sw_mirror_options *options, size_t size);
+SW_API sw_status sw_controller_fill_defaults(sw_controller_options *options, size_t size);
+SW_API sw_status sw_target_fill_defaults(sw_target_options *options, size_t size);
+SW_API sw_status sw_disturbance_fill_defaults(sw_disturbance_options *options, size_t size);

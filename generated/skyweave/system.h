@@ -1,37 +1,6 @@
 /* Tangled from noweb/3-telescope/system.nw; edit that file. */
 #pragma once
-#include "skyweave/apertures.h"
-#include "skyweave/atmosphere.h"
-#include "skyweave/camera.h"
-
-typedef enum {
-    SW_BAND_U,
-    SW_BAND_B,
-    SW_BAND_V,
-    SW_BAND_R,
-    SW_BAND_I,
-    SW_BAND_J,
-    SW_BAND_H,
-    SW_BAND_K
-} sw_star_band;
-
-/* Photons a second on each square metre, above the atmosphere, from a star of
- * this Vega magnitude. NaN for an unknown band. */
-SW_INLINE double sw_star_flux(sw_star_band band, double magnitude)
-{
-    const double janskys[] = {1810, 4260, 3640, 3080, 2550, 1600, 1080, 670};
-    const double width[] = {0.15, 0.22, 0.16, 0.23, 0.19, 0.16, 0.23, 0.23};
-    return (unsigned)band > SW_BAND_K
-               ? NAN
-               : 1e-26 / 6.62607015e-34 * janskys[band] * width[band] *
-                     pow(10, -0.4 * magnitude);
-}
-
-/* Whether segments are kept in phase. Only the GMT has segments. */
-typedef enum {
-    SW_PHASING_NONE,
-    SW_PHASING_IDEAL
-} sw_phasing;
+#include "skyweave/sensing.h"
 
 #define SW_MAX_OFF_AXIS 16
 #define SW_MAX_WAVELENGTHS 16
@@ -41,7 +10,7 @@ typedef enum {
 typedef struct {
     size_t size;
     sw_pupil_kind pupil;
-    sw_phasing phasing;
+    sw_phasing phasing; /* of the GMT, Keck or the ELT */
     double diameter_m, obscuration; /* of a circle; the second is a ratio */
     const float *pupil_image; /* open fractions, 0 to 1, used as amplitudes */
     sw_grid pupil_grid;       /* of that image */

@@ -34,3 +34,18 @@ TWIN(frequency, sw_frequency_options, .oversample = 0)
 TWIN(periodogram, sw_periodogram_options, .terms = 1,
      .normalization = SW_POWER_STANDARD, .method = SW_PERIODOGRAM_AUTO,
      .tolerance = 1e-8)
+
+#define CALLING_TWIN(name) \
+    sw_status sw_##name##_fill_defaults(sw_##name##_options *options, size_t size) \
+    { \
+        const sw_##name##_options ours = sw_##name##_defaults(); \
+        return sw_fill_options(options, size, &ours, sizeof ours); \
+    }
+
+CALLING_TWIN(pupil)
+CALLING_TWIN(instrument)
+CALLING_TWIN(sensor)
+CALLING_TWIN(mirror)
+CALLING_TWIN(controller)
+CALLING_TWIN(target)
+CALLING_TWIN(disturbance)

@@ -1,204 +1,293 @@
 /* Tangled from noweb/3-telescope/loop.nw; edit that file. */
-#include "src/loop.cu"
+#include "src/loop.h"
+#include "src/meter.h"
+#include "src/replay.h"
 #include <omp.h>
 
-static integrate_args controller(const sw_ao *ao, size_t width, float *previous)
+static size_t cycle_of(const sw_instrument *x)
 {
-    const sw_ao_options *o = &ao->system.o;
-    return (integrate_args){width,
-                            ao->delay,
-                            0,
-                            (float)o->gain,
-                            (float)(1 - o->leak),
-                            (float)(o->delay_frames - (double)ao->delay),
-                            .previous = previous};
+    size_t cycle = x->group;
+    for (size_t k = 0; k < x->sensor_count && cycle <= SW_MOST_RECORDS; k++)
+        cycle *= x->sensors[k].o.period_frames / sw_gcd(cycle, x->sensors[k].o.period_frames);
+    return cycle;
 }
 
-static void correct(sw_call *call, sw_ao *ao, size_t frames)
+static void choose_batch(sw_call *call, sw_instrument *x)
 {
-    const sw_ao_summary *s = &ao->summary;
-    integrate_args a = controller(ao, s->actuators, ao->previous);
-    a.errors = ao->errors;
-    for (size_t k = 0; k < frames; k += ao->group) {
-        float *residuals = ao->wavefronts + k * ao->pixels;
-        a.frames = sw_min_size(ao->group, frames - k);
-        a.history = ao->commands + k * s->actuators;
-        SW_TRY(call,
-               sw_mirror_add(ao->mirror, a.frames, -1, a.history, residuals));
-        SW_TRY(call,
-               sw_sensor_measure(ao->sensor, a.frames, residuals, ao->slopes));
-        SW_TRY(call, sw_matvec_f32(ao->ctx, SW_OP_NONE, s->actuators,
-                                   2 * s->lenslets, 1, ao->reconstructor,
-                                   a.frames, ao->slopes, 0, ao->errors));
-        SW_RUN(call, integrate, s->actuators, &a);
+    x->group = SW_FEW_VECTORS;
+    for (size_t k = 0; k < x->mirror_count; k++)
+        x->group = sw_min_size(x->group, (size_t)x->mirrors[k].o.delay_frames);
+    size_t most = sw_most_frames(x->setting.grid), cycle = cycle_of(x), unit = cycle <= 2 * most ? cycle : x->group;
+    x->batch = !sw_on_gpu(call) ? x->group : unit < most ? most / unit * unit : unit;
+}
+
+static void rewind_time(sw_call *call, sw_instrument *x)
+{
+    for (size_t k = 0; k < x->sensor_count; k++)
+        sw_reset_sensor(call, &x->sensors[k]);
+    for (size_t k = 0; k < x->mirror_count; k++) {
+        sw_reset_mirror(call, &x->mirrors[k]);
+        x->mirrors[k].has_order = false;
     }
-}
-
-static bool is_phased(const sw_ao *ao)
-{
-    return ao->labels && ao->system.o.phasing == SW_PHASING_IDEAL;
-}
-
-/* Turns frames of turbulence into residuals, and measures both. */
-static void process(sw_call *call, sw_ao *ao, size_t frames)
-{
-    const sw_ao_options *o = &ao->system.o;
-    SW_TRY(call,
-           sw_meter_measure(ao->meter, 0, frames, ao->wavefronts, ao->before));
-    correct(call, ao, frames);
-    SW_TRY(call, sw_meter_measure(ao->meter, o->science_wavelength_m, frames,
-                                  ao->wavefronts, ao->after));
-    phase_args pistons = controller(ao, ao->summary.segments,
-                                    ao->previous + ao->summary.actuators);
-    pistons.frames = frames;
-    pistons.history = ao->pistons;
-    pistons.segments = ao->after;
-    if (is_phased(ao))
-        SW_RUN(call, phase, pistons.width, &pistons);
-}
-
-static void process_full_batch(sw_call *call, void *ao)
-{
-    process(call, ao, ((sw_ao *)ao)->batch);
-}
-
-static bool is_imaged(const sw_ao *ao, size_t frame)
-{
-    const sw_ao_options *o = &ao->system.o;
-    return o->image_every && frame >= o->settle_frames &&
-           (frame - o->settle_frames) % o->image_every == 0;
-}
-
-/* Runs frames from first on, and writes their records, stride apart. */
-static void run_batch(sw_call *call, sw_ao *ao, size_t first, size_t frames,
-                      double *records, size_t stride)
-{
-    const sw_ao_options *o = &ao->system.o;
-    size_t segments = ao->summary.segments;
-    SW_TRY(call,
-           sw_atmosphere_sample(ao->atmosphere, (double)first / o->rate_hz,
-                                1 / o->rate_hz, frames, ao->wavefronts));
-    for (size_t k = 0; k < frames; k++)
-        if (is_imaged(ao, first + k))
-            SW_TRY(call, sw_imager_add(ao->uncorrected,
-                                       ao->wavefronts + k * ao->pixels));
-    if (frames == ao->batch)
-        sw_replay(call, &ao->recording, process_full_batch, ao);
-    else
-        process(call, ao, frames);
-    record_args a = {segments,   stride,    o->science_wavelength_m,
-                     ao->before, ao->after, ao->pistons,
-                     records};
-    SW_RUN(call, record, frames, &a);
-    for (size_t k = 0; k < o->off_axis_count; k++) {
-        SW_TRY(call,
-               sw_atmosphere_sample(ao->views[k], (double)first / o->rate_hz,
-                                    1 / o->rate_hz, frames, ao->aside));
-        SW_TRY(call,
-               sw_mirror_add(ao->mirror, frames, -1, ao->commands, ao->aside));
-        SW_TRY(call, sw_meter_measure(ao->meter, o->science_wavelength_m,
-                                      frames, ao->aside, ao->after));
-        a.records += SW_COLUMNS * stride;
-        SW_RUN(call, record, frames, &a);
+    for (sw_controller_part *c = x->controllers; c < x->controllers + x->controller_count; c++) {
+        if (c->filtered)
+            SW_TRY(call, sw_fill_f64(x->ctx, (SW_MAX_FILTER_ORDER + 1) * c->filtered, 0, c->mode_state));
+        memcpy(c->gains, c->first_gains, c->modes * sizeof *c->gains);
+        if (c->ready && c->o.optimize_frames)
+            sw_fold_gains(call, x, c);
     }
-    carry_args commands = {ao->summary.actuators, ao->delay, frames,
-                           .history = ao->commands};
-    SW_RUN(call, carry, commands.width, &commands);
-    for (size_t k = 0; k < frames; k++) {
-        float *residual = ao->wavefronts + k * ao->pixels;
-        bool imaged = is_imaged(ao, first + k);
-        if (is_phased(ao) && (imaged || k == frames - 1))
-            SW_TRY(call, sw_pistons_add(ao->ctx, ao->system.grid, ao->labels,
-                                        segments, -1,
-                                        ao->pistons + k * segments, residual));
-        for (size_t m = 0; imaged && m <= o->wavelength_count; m++)
-            SW_TRY(call, sw_imager_add(m ? ao->imagers[m - 1] : ao->corrected,
-                                       residual));
-    }
-    carry_args pistons = {.width = segments,
-                          .delay = ao->delay,
-                          .frames = frames,
-                          .history = ao->pistons};
-    if (is_phased(ao))
-        SW_RUN(call, carry, segments, &pistons);
-    ao->last = frames - 1;
+    sw_reset_scoring(call, x);
+    x->first = x->done = x->measured = x->timed_frames = 0;
+    x->opened = x->pending = x->warned = false;
+    x->running_s = 0;
 }
 
-static void tally(sw_call *call, sw_ao *ao, const double *record, size_t stride)
+static void score(sw_call *call, sw_instrument *x)
 {
-    sw_ao_summary *s = &ao->summary;
-    double residual = record[SW_RESIDUAL * stride];
-    ao->worst_turbulence_m =
-        fmax(ao->worst_turbulence_m, record[SW_TURBULENCE * stride]);
-    if (!(residual <= (isinf(s->photons_per_lenslet)
-                           ? 10 * ao->worst_turbulence_m + 1e-9
-                           : 1)))
-        sw_fail(
-            call, SW_EDIVERGED,
-            "the loop diverged: at frame %zu it leaves %.4g nm of turbulence "
-            "that is at most %.4g nm; lower the gain or raise svd_cut",
-            s->total_frames, 1e9 * residual, 1e9 * ao->worst_turbulence_m);
-    s->imaged_frames += is_imaged(ao, s->total_frames);
-    if (s->total_frames++ < ao->system.o.settle_frames)
+    if (x->measured == x->done)
         return;
-    s->averaged_frames++;
-    for (size_t c = 0; c < SW_COLUMNS * (1 + ao->system.o.off_axis_count); c++)
-        ao->sums[c] += c % SW_COLUMNS == SW_STREHL ? record[c * stride]
-                                                   : pow(record[c * stride], 2);
+    sw_score_frames(call, x, x->measured, x->done - x->measured);
+    sw_feed_watches(call, x, x->measured, x->done - x->measured);
+    x->measured = x->done;
 }
 
-sw_status sw_ao_run(sw_ao *ao, size_t frames, const sw_ao_telemetry *telemetry)
+static void open_batch(sw_call *call, sw_instrument *x)
 {
-    if (!ao)
-        return SW_EINVAL;
-    sw_call call = sw_begin(ao->ctx);
-    sw_ao_telemetry t = {.size = sizeof t};
-    SW_OPTIONS(&call, telemetry, t);
-    SW_WITHIN(&call, frames, 1, 1e15);
-    sw_check_whole(&call, ao);
-    size_t views = 1 + ao->system.o.off_axis_count;
-    for (size_t k = 0; k < views; k++)
-        SW_TRY(&call, sw_atmosphere_check(
-                          k ? ao->views[k - 1] : ao->atmosphere,
-                          (double)(ao->summary.total_frames + frames - 1) /
-                              ao->system.o.rate_hz));
-    if (!ao->calibrated)
-        SW_TRY(&call, sw_ao_calibrate(ao));
-
-    double *columns[SW_COLUMNS] = {t.strehl, t.residual_rms_m,
-                                   t.segment_piston_rms_m, t.turbulence_rms_m};
-    double records[(1 + SW_MAX_OFF_AXIS) * SW_COLUMNS * SW_MOST_RECORDS];
-    for (size_t done = 0, n; done < frames && sw_ok(&call); done += n) {
-        n = sw_min_size(frames - done, ao->batch * (sw_on_gpu(&call) ? 16 : 8));
-        double start = omp_get_wtime();
-        for (size_t k = 0; k < n; k += ao->batch)
-            run_batch(&call, ao, ao->summary.total_frames + k,
-                      sw_min_size(ao->batch, n - k), ao->records + k, n);
-        SW_TRY(&call, sw_copy(ao->ctx, views * SW_COLUMNS * n * sizeof(double),
-                              ao->records, records));
-        ao->running_s += omp_get_wtime() - start;
-        ao->torn = !sw_ok(&call);
-        for (size_t c = 0; c < SW_COLUMNS; c++)
-            if (columns[c])
-                SW_TRY(&call, sw_copy(ao->ctx, n * sizeof(double),
-                                      records + c * n, columns[c] + done));
-        for (size_t k = 0; k < n && sw_ok(&call); k++)
-            tally(&call, ao, records + k, n);
-        sw_progress(&call, "the loop", (double)(done + n) / (double)frames);
+    score(call, x);
+    for (sw_mirror_part *m = x->mirrors; x->opened && m < x->mirrors + x->mirror_count; m++)
+        sw_carry(call, m->actuators, (size_t)m->o.delay_frames, x->batch, m->history);
+    if (x->opened && x->scoring->phased)
+        sw_carry(call, x->segment_count, x->scoring->delay, x->batch, x->scoring->pistons);
+    x->first += x->done;
+    x->done = x->measured = 0;
+    x->opened = true;
+    for (size_t k = 0; k < x->disturbance_count; k++)
+        sw_find_amounts(x, &x->disturbances[k]);
+    for (const sw_beam *b = x->beams; b < x->beams + x->beam_count && b->wavefronts; b++) {
+        sw_fill_beam(call, x, b, 0, x->batch, b->wavefronts);
+        if (b->before)
+            SW_TRY(call, sw_meter_measure(x->meter, 0, x->batch, b->wavefronts, b->before));
     }
-    sw_sensor_summary camera = {.size = sizeof camera};
-    if (ao->summary.detector_side && !ao->warned && ao->summary.averaged_frames)
-        SW_TRY(&call, sw_sensor_summarize(ao->sensor, &camera));
-    ao->warned |= 200 * camera.overflows > camera.spots;
-    if (200 * camera.overflows > camera.spots)
-        sw_log(&call, SW_LOG_WARNING,
-               "%.3g %% of the spots overflow their lenslet's field; give the "
-               "sensor more pixels, or a coarser sampling",
-               100 * (double)camera.overflows / (double)camera.spots);
+}
+
+static void sense_group(sw_call *call, sw_instrument *x, size_t row, size_t n)
+{
+    for (const sw_beam *b = x->beams; b < x->beams + x->beam_count && b->wavefronts; b++)
+        sw_correct_beam(call, x, b, row, n, b->wavefronts + row * x->pixels);
+    for (const sw_sensor_part *s = x->sensors; s < x->sensors + x->sensor_count; s++)
+        sw_sense(call, s, row, n, x->beams[s->beam].wavefronts + row * x->pixels);
+}
+
+static void close_loop(sw_call *call, sw_instrument *x, size_t n)
+{
+    for (size_t row = x->done, end = row + n; row < end; row += x->group) {
+        sense_group(call, x, row, sw_min_size(x->group, end - row));
+        sw_drive_mirrors(call, x, row, sw_min_size(x->group, end - row));
+    }
+}
+
+static void close_whole_batch(sw_call *call, void *x)
+{
+    close_loop(call, x, ((sw_instrument *)x)->batch);
+}
+
+/* Returns how many of the frames that are wanted can be done in one stretch. */
+static size_t begin_stretch(sw_call *call, sw_instrument *x, size_t wanted)
+{
+    if (x->pending) {
+        sw_drive_mirrors(call, x, x->done - 1, 1);
+        sw_learn_gains(call, x, x->done - 1, 1);
+        x->pending = false;
+    }
+    if (!x->opened || x->done == x->batch)
+        open_batch(call, x);
+    size_t n = sw_min_size(wanted, x->batch - x->done);
+    for (const sw_controller_part *c = x->controllers; c < x->controllers + x->controller_count; c++)
+        if (c->o.optimize_frames)
+            n = sw_min_size(n, c->o.optimize_frames - (x->first + x->done) % c->o.optimize_frames);
+    for (size_t k = 0; k < x->beam_count && x->beams[k].wavefronts; k++)
+        sw_image_turbulence(call, x, k, x->done, n, x->beams[k].wavefronts + x->done * x->pixels);
+    return n;
+}
+
+static size_t run_stretch(sw_call *call, sw_instrument *x, size_t wanted)
+{
+    size_t n = begin_stretch(call, x, wanted);
+    bool replays = n == x->batch && n % cycle_of(x) == 0 && x->sensor_count;
+    for (size_t k = 0; k < x->mirror_count; k++)
+        replays &= !x->mirrors[k].has_order;
+    if (replays)
+        sw_replay(call, &x->recording, close_whole_batch, x);
+    else
+        close_loop(call, x, n);
+    sw_learn_gains(call, x, x->done, n);
+    x->done += n;
+    return n;
+}
+
+static void get_ready(sw_call *call, sw_instrument *x, size_t frames)
+{
+    size_t end = x->first + x->done + frames;
+    sw_check_whole(call, x);
+    sw_assemble(call, x);
+    for (size_t k = 0; k < x->beam_count; k++)
+        if (x->beams[k].sky)
+            SW_TRY(call, sw_atmosphere_check(x->beams[k].sky, (double)(end - 1) / x->o.rate_hz));
+    sw_check_cubes(call, x, end);
+    sw_make_ready(call, x);
+}
+
+size_t sw_most_frames(sw_grid grid)
+{
+    size_t frames = ((size_t)1 << 26) / (grid.nx * grid.ny);
+    return frames < 4 ? 4 : sw_min_size(frames, 32);
+}
+
+void sw_assemble(sw_call *call, sw_instrument *x)
+{
+    if (x->assembled || !sw_ok(call))
+        return;
+    const void *owner = &x->assembled;
+    choose_batch(call, x);
+    x->meter = sw_make_meter(call, x->setting.grid, x->pupil, x->setting.segments);
+    sw_trace_beams(call, x);
+    sw_prepare_scoring(call, x);
+    for (sw_sensor_part *s = x->sensors; s < x->sensors + x->sensor_count; s++)
+        s->history = SW_KEEP(call, owner, float, x->batch * s->signals, NULL);
+    for (sw_mirror_part *m = x->mirrors; m < x->mirrors + x->mirror_count; m++)
+        m->history = SW_KEEP(call, owner, float, (x->batch + (size_t)m->o.delay_frames) * m->actuators, NULL);
+    for (size_t k = 0; k < x->disturbance_count; k++)
+        x->disturbances[k].amounts = SW_KEEP_ON_HOST(call, owner, float, x->batch, NULL);
+    for (sw_controller_part *c = x->controllers; c < x->controllers + x->controller_count; c++) {
+        bool gathers = c->o.sensors.count > 1 || c->o.pseudo_open_loop;
+        c->inputs = gathers ? SW_KEEP(call, owner, float, x->group * sw_input_count(c), NULL) : NULL;
+        c->channels = SW_KEEP(call, owner, float, x->group * (c->actuators + c->filtered), NULL);
+        c->scales = SW_KEEP(call, owner, float, c->actuators, NULL);
+        c->journal = SW_KEEP(call, owner, float, sw_times(c->o.optimize_frames / c->period, c->signals + c->actuators), NULL);
+        if (!c->filtered)
+            continue;
+        c->mode_filters = SW_KEEP(call, owner, sw_filter, c->filtered, NULL);
+        c->mode_state = SW_KEEP(call, owner, double, (SW_MAX_FILTER_ORDER + 1) * c->filtered, NULL);
+        c->outputs = SW_KEEP(call, owner, float, x->group * c->filtered, NULL);
+        c->extra = SW_KEEP(call, owner, float, x->group * c->actuators, NULL);
+        c->spread = SW_KEEP(call, owner, float, (c->actuators + 1) * c->filtered, NULL);
+        c->limits = c->spread ? c->spread + c->actuators * c->filtered : NULL;
+    }
+    if (sw_ok(call))
+        rewind_time(call, x);
+    x->assembled = sw_ok(call);
+    if (x->assembled)
+        sw_free_owned(x->ctx, x->layers);
+    else
+        sw_take_apart(x);
+}
+
+void sw_forget_batch(sw_instrument *x)
+{
+    sw_forget(x->ctx, x->recording);
+    x->recording = NULL;
+}
+
+void sw_take_apart(sw_instrument *x)
+{
+    sw_forget_batch(x);
+    for (; x->beam_count; x->beam_count--)
+        sw_atmosphere_destroy(x->beams[x->beam_count - 1].sky);
+    sw_meter_destroy(x->meter);
+    x->meter = NULL;
+    sw_free_owned(x->ctx, &x->assembled);
+}
+
+sw_status sw_instrument_reset(sw_instrument *instrument)
+{
+    sw_call call = sw_begin_on(instrument);
+    if (instrument && instrument->assembled) {
+        rewind_time(&call, instrument);
+        instrument->torn = !sw_ok(&call);
+    }
     return sw_end(&call);
 }
 
-sw_status sw_ao_step(sw_ao *ao, const sw_ao_telemetry *telemetry)
+void sw_check_whole(sw_call *call, const sw_instrument *x)
 {
-    return sw_ao_run(ao, 1, telemetry);
+    if (x->torn)
+        sw_fail(call, SW_EINVAL, "a run failed in mid-frame; call sw_instrument_reset or sw_ao_reset");
+}
+
+void sw_catch_up(sw_call *call, sw_instrument *x)
+{
+    if (!x->assembled || x->torn || !sw_ok(call))
+        return;
+    score(call, x);
+    x->torn = !sw_ok(call);
+    sw_fetch_records(call, x);
+    x->torn |= !sw_ok(call) && call->status != SW_EDIVERGED;
+}
+
+sw_status sw_instrument_run(sw_instrument *instrument, size_t frames)
+{
+    sw_instrument *x = instrument;
+    if (!x)
+        return SW_EINVAL;
+    sw_call call = sw_begin(x->ctx);
+    SW_WITHIN(&call, frames, 1, 1e15);
+    get_ready(&call, x, frames);
+    for (size_t done = 0; done < frames && sw_ok(&call);) {
+        double start = omp_get_wtime();
+        size_t before = done;
+        for (int k = 0; k < (x->ctx->on_gpu ? 16 : 8) && done < frames && sw_ok(&call); k++)
+            done += run_stretch(&call, x, frames - done);
+        x->torn = !sw_ok(&call);
+        sw_catch_up(&call, x);
+        x->running_s += omp_get_wtime() - start;
+        x->timed_frames += done - before;
+        sw_progress(&call, "the loop", (double)done / (double)frames);
+    }
+    for (size_t k = 0; k < x->sensor_count && !x->warned && x->first + x->done > x->o.settle_frames; k++) {
+        sw_sensing_summary s = {.size = sizeof s};
+        SW_TRY(&call, sw_instrument_summarize_sensor(x, k, &s));
+        x->warned = s.overflow_fraction > 0.005;
+        if (x->warned)
+            sw_log(&call, SW_LOG_WARNING,
+                   "%.3g %% of the spots overflow their lenslet's field; give the "
+                   "sensor more pixels, or a coarser sampling",
+                   100 * s.overflow_fraction);
+    }
+    return sw_end(&call);
+}
+
+sw_status sw_instrument_sense(sw_instrument *instrument)
+{
+    sw_instrument *x = instrument;
+    if (!x)
+        return SW_EINVAL;
+    sw_call call = sw_begin(x->ctx);
+    get_ready(&call, x, 1);
+    if (!sw_ok(&call))
+        return sw_end(&call);
+    begin_stretch(&call, x, 1);
+    sense_group(&call, x, x->done++, 1);
+    x->pending = true;
+    x->torn = !sw_ok(&call);
+    return sw_end(&call);
+}
+
+sw_status sw_instrument_command(sw_instrument *instrument, size_t mirror, size_t n, const float *commands_m)
+{
+    sw_instrument *x = instrument;
+    if (!x)
+        return SW_EINVAL;
+    sw_call call = sw_begin(x->ctx);
+    SW_GIVEN(&call, commands_m);
+    sw_check_index(&call, "mirror", mirror, x->mirror_count);
+    sw_assemble(&call, x);
+    if (!sw_ok(&call))
+        return sw_end(&call);
+    sw_mirror_part *m = &x->mirrors[mirror];
+    if (n != m->actuators)
+        sw_fail(&call, SW_EINVAL, "n is %zu, but mirror %zu has %zu actuators", n, mirror, m->actuators);
+    SW_TRY(&call, sw_copy(x->ctx, n * sizeof *commands_m, commands_m, m->ordered));
+    m->has_order |= sw_ok(&call);
+    x->meddled |= sw_ok(&call);
+    return sw_end(&call);
 }

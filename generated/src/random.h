@@ -15,7 +15,9 @@ enum {
     SW_FOR_RAYS,
     SW_FOR_PHOTONS,
     SW_FOR_CAMERA,
-    SW_FOR_READ_NOISE
+    SW_FOR_READ_NOISE,
+    SW_FOR_SIGNALS,
+    SW_FOR_VIBRATION
 };
 
 SW_HOT sw_bits sw_draw(sw_sequence s, uint64_t block, uint32_t user,

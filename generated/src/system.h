@@ -10,6 +10,9 @@ typedef struct {
     sw_layer layers[SW_MAX_LAYERS];
     sw_lenslet_array array;
     sw_grid grid;
+    sw_pupil_options pupil;
+    sw_instrument_options telescope; /* these two are as given, but for defaults */
+    sw_sensor_options sensor;
     double pitch_m, area_m2;
     sw_camera_options camera;
     sw_point off_axis[SW_MAX_OFF_AXIS];
@@ -18,7 +21,3 @@ typedef struct {
 
 SW_SHARED void sw_read_system(sw_call *call, const sw_ao_options *options,
                               sw_system *system);
-
-/* The memory that calibration needs, and the frames that are worked at once. */
-SW_SHARED double sw_calibration_bytes(double slopes, double actuators);
-SW_SHARED size_t sw_most_frames(sw_grid grid);

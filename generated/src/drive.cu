@@ -1,0 +1,94 @@
+/* Tangled from noweb/3-telescope/drive.nw; edit that file. */
+#include "src/control.h"
+
+typedef struct {
+    size_t width, stride, frame, frames;
+    size_t period, bin; /* the first is 0 for commands */
+    const float *from;
+    float *to;
+} gather_rows_args;
+
+SW_KERNEL(gather_rows)
+{
+    for (size_t f = 0, k = a->frame; f < a->frames; f++, k++) {
+        float *to = a->to + (k / a->bin - a->frame / a->bin) * a->stride + i, value = a->from[f * a->width + i];
+        value = !a->period ? value / (float)a->bin : (k + 1) % a->period ? 0 : value;
+        *to = k % a->bin ? *to + value : value;
+    }
+}
+
+typedef struct {
+    sw_controller_part c;
+    size_t frame, frames;
+} filter_modes_args;
+
+SW_KERNEL(filter_modes)
+{
+    size_t n = a->c.filtered;
+    double *state = a->c.mode_state + i;
+    for (size_t f = 0; f < a->frames; f++) {
+        float error = a->c.channels[f * (a->c.actuators + n) + a->c.actuators + i], limit = a->c.limits[i];
+        a->c.outputs[f * n + i] = (a->frame + f + 1) % a->c.period
+                                      ? 0
+                                      : (float)sw_filter_step(&a->c.mode_filters[i], error, -limit, limit, state, state + n, n);
+    }
+}
+
+typedef struct {
+    size_t width, frames, phase, period, channel_count, actuators;
+    sw_filter filter;
+    sw_lag lag; /* whose delay is the fraction */
+    double stroke;
+    const float *channels, *scales, *extra; /* NULL if there is no controller */
+    const float *ordered, *fixed;
+    double *state;
+    float *history;
+} drive_actuator_args;
+
+SW_KERNEL(drive_actuator)
+{
+    size_t n = a->width;
+    double *state = a->state + i, answer = state[SW_ANSWER * n], position = state[SW_POSITION * n],
+           peak = state[SW_PEAK * n], saturated = state[SW_SATURATED * n], next = state[SW_FILTER_STATE * n];
+    float fixed = a->fixed[i], scale = a->scales ? a->scales[i] : 0;
+    for (size_t f = 0, phase = a->phase; f < a->frames; f++) {
+        double before = answer;
+        phase = phase + 1 == a->period ? 0 : phase + 1;
+        if (a->channels && phase == 0) {
+            double extra = a->extra ? a->extra[f * a->actuators + i] : 0;
+            answer = extra + sw_filter_step(&a->filter, scale * a->channels[f * a->channel_count + i], -a->stroke - extra,
+                                            a->stroke - extra, &next, state + (SW_FILTER_STATE + 1) * n, n);
+        }
+        if (a->ordered && f == 0)
+            answer = a->ordered[i] < -a->stroke ? -a->stroke : a->ordered[i] > a->stroke ? a->stroke : a->ordered[i];
+        double command = answer + a->lag.delay * (before - answer), behind = position - command;
+        position = command + a->lag.rho * behind;
+        a->history[f * n + i] = isnan(fixed) ? (float)(command + a->lag.beta * behind) : fixed;
+        peak = isnan(fixed) && fabs(answer) > peak ? fabs(answer) : peak;
+        saturated += isnan(fixed) && fabs(answer) >= a->stroke * (1 - 1e-9);
+    }
+    state[SW_ANSWER * n] = answer, state[SW_POSITION * n] = position, state[SW_FILTER_STATE * n] = next;
+    state[SW_PEAK * n] = peak, state[SW_SATURATED * n] = saturated;
+}
+
+typedef struct {
+    size_t width, rows, stride;
+    const float *fixed;
+    float *matrix;
+} carry_rows_args, start_rows_args, blank_columns_args;
+
+SW_KERNEL(carry_rows)
+{
+    for (size_t k = 0; k < a->rows; k++)
+        a->matrix[k * a->width + i] = a->matrix[k * a->width + a->stride + i];
+}
+
+SW_PIXELS(start_rows)
+{
+    a->matrix[y * a->stride + x] = isnan(a->fixed[x]) ? 0 : a->fixed[x];
+}
+
+SW_PIXELS(blank_columns)
+{
+    a->matrix[y * a->stride + x] *= isnan(a->fixed[x]) ? 1.0f : 0.0f;
+}

@@ -1,0 +1,33 @@
+/* Tangled from noweb/3-telescope/sensing.nw; edit that file. */
+#pragma once
+#include "skyweave/sensing.h"
+#include "src/calibration.h"
+#include "src/camera.h"
+#include "src/dense.h"
+#include "src/instrument.h"
+
+typedef struct sw_sensor_part {
+    const sw_instrument *x;
+    sw_sensor_options o;
+    sw_sensor *optics; /* NULL for a piston sensor, which has sums */
+    sw_segment *sums;
+    size_t signals, side, beam;
+    const uint8_t *valid; /* the mask of the lenslets, on the host */
+    const int *first_tap; /* these three if its pixels are not the grid's */
+    const float *taps;
+    float *resampled;
+    bool finishes;          /* its signals need more than measuring */
+    float *reference, *sum; /* of an exposure so far */
+    float *latest, *history;
+    uint64_t *draws;
+    float *film; /* each frame's detector, if that is being recorded */
+} sw_sensor_part;
+
+/* The camera with its star's light, for lenslets of this pitch. */
+SW_SHARED void sw_light_camera(sw_call *call, const sw_sensor_options *o, double pitch_m, double rate_hz, uint64_t seed,
+                               sw_camera_options *camera);
+SW_SHARED sw_viewer sw_viewer_of(const sw_sensor_part *s);
+SW_SHARED void sw_reset_sensor(sw_call *call, const sw_sensor_part *s);
+
+/* Fills n rows of the history, from this one. */
+SW_SHARED void sw_sense(sw_call *call, const sw_sensor_part *s, size_t row, size_t n, const float *wavefronts);
