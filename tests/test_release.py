@@ -74,11 +74,11 @@ class Interface(CommandTest):
     def test_the_guard_sees_each_kind_of_break(self):
         for header, old, new in (
             ("system.h", "double coupling;", "float coupling;"),
-            ("system.h", "SW_BAND_U,", "SW_BAND_Z, SW_BAND_U,"),
+            ("sensing.h", "SW_BAND_U,", "SW_BAND_Z, SW_BAND_U,"),
             ("camera.h", "double sampling;", "double more, sampling;"),
             ("grids.h", "} sw_grid;", "double more; } sw_grid;"),
             ("ao.h", "sw_ao *ao, size_t frames", "sw_ao *ao, int frames"),
-            ("system.h", "sw_star_flux", "sw_star_photons"),
+            ("sensing.h", "sw_star_flux", "sw_star_photons"),
         ):
             with self.subTest(new):
                 headers = self.folder / "skyweave"

@@ -5,8 +5,7 @@ static double *read_angles(const char *text, size_t *count)
 {
     if (strchr(text, ','))
         return read_list("--angles", text, 0, 180, count);
-    assign(&(setting){"--angles", WHOLE, count, "", "", 2, .high = 1e6}, text,
-           "");
+    assign(&(setting){"--angles", WHOLE, count, "", "", 2, .high = 1e6}, text);
     double *degrees = lasting(*count, sizeof *degrees);
     for (size_t k = 0; k < *count; k++)
         degrees[k] = 180 * (double)k / (double)(*count - 1);

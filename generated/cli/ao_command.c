@@ -2,10 +2,64 @@
 #include "cli/ao_report.h"
 #include "cli/sweep.h"
 
+static void print_config(job *j, sw_parameters *p)
+{
+    char *yaml = NULL;
+    if (j->output || j->plot)
+        die(WRONG_CALL, "--print-config writes to standard output, and "
+                        "takes no -o or --plot");
+    must(j, sw_parameters_print(j->ctx, p, &yaml));
+    record_parameters(j, p);
+    if (!j->json)
+        printf("# skyweave ao --seed %zu\n%s", j->seed, yaml);
+    free(yaml);
+    sw_parameters_destroy(p);
+    sw_context_destroy(j->ctx);
+    j->ctx = NULL;
+}
+
+static sw_draft *reserve_fits(job *j, const char *path)
+{
+    if (path && !ends_with(path, ".fits"))
+        die(WRONG_CALL, "%s must end in .fits", path);
+    return path ? open_side_draft(j, path) : NULL;
+}
+
+static const char *vacate(const sw_draft *d)
+{
+    sw_draft_discard(d);
+    return d->name;
+}
+
+static void must_write(job *j, sw_status status, const sw_draft *d)
+{
+    if (d && status == SW_EFILE)
+        die(FAILED_JOB, "cannot write %s: %s", d->path, errno ? strerror(errno) : sw_message(j->ctx));
+    must(j, status);
+}
+
+static void reopen(job *j, sw_status status, sw_draft *d)
+{
+    must_write(j, status, d);
+    d->file = freopen(d->name, "ab", d->file);
+    must_write(j, d->file ? SW_OK : SW_EFILE, d);
+}
+
+static const char *notes_of(const job *j)
+{
+    const char *notes = format("seed: %zu\n", j->seed);
+    json_object_iter entry;
+    json_object_object_foreachC(j->parameters, entry)
+    {
+        notes = format("%s%s: %s\n", notes, entry.key, printable(json_object_get_string(entry.val)));
+    }
+    return notes;
+}
+
 static void run(job *j, char **argv)
 {
     bool print = false;
-    const char *sweep = NULL;
+    const char *sweep = NULL, *record_path = NULL, *signals = NULL, *calibration_path = NULL;
     json_object *sets = json_object_new_array();
     setting options[] = {
         {"--set", TEXTS, &sets, "section.key=value",
@@ -14,47 +68,67 @@ static void run(job *j, char **argv)
          .help = "run once for each value; with -o it can resume"},
         {"--print-config", FLAG, &print, "",
          .help = "print the parameters as YAML, and stop"},
+        {"--record", TEXT, &record_path, "FILE.fits", .help = "write arrays of every frame, as the loop runs"},
+        {"--signals", TEXT, &signals, "A,B,...", .help = "which: signals, commands (both), detector, residual"},
+        {"--save-calibration", TEXT, &calibration_path, "FILE.fits", .help = "write the matrices, and the gains at the end"},
         {0}};
     read_arguments(j, options, argv);
+    if (signals && !record_path)
+        die(WRONG_CALL, "--signals applies only with --record");
+    if ((sweep || print) && (record_path || calibration_path))
+        die(WRONG_CALL, "--record and --save-calibration are for a single run");
+    start_on_cpu(j);
     if (sweep && !print) {
         run_sweep(j, sets, sweep);
         json_object_put(sets);
         return;
     }
-    ao_config *c = read_config(j, sets, NULL);
+    sw_parameters *p = read_parameters(j, sets, NULL);
     json_object_put(sets);
     if (print) {
-        if (j->output || j->plot)
-            die(WRONG_CALL, "--print-config writes to standard output, and "
-                            "takes no -o or --plot");
-        if (!j->json)
-            print_config(c);
+        print_config(j, p);
         return;
     }
-    size_t bytes = 0, frames = c->o.settle_frames + c->frames;
-    start_on_cpu(j);
-    load_config(c, j);
-    must(j, sw_ao_estimate_bytes(j->ctx, &c->o, &bytes));
-    sw_ao_telemetry t = {.size = sizeof t};
-    bool keep = j->output || j->plot;
-    if (keep) {
+    size_t bytes = 0, frames = frames_to_run(j, p);
+    must(j, sw_parameters_estimate_bytes(j->ctx, p, &bytes));
+    record_parameters(j, p);
+    if (j->output || j->plot)
         must(j, sw_memory_check(j->ctx, 6 * frames * sizeof(double)));
-        double *all = lasting(4 * frames, sizeof *all);
-        t = (sw_ao_telemetry){sizeof t, all, all + frames, all + 2 * frames,
-                              all + 3 * frames};
-    }
-
     start(j, bytes);
-    sw_ao *ao = NULL;
-    sw_ao_summary s = {.size = sizeof s};
-    sw_budget_summary b = {.size = sizeof b};
-    must(j, sw_ao_create(j->ctx, &c->o, &ao));
-    must(j, sw_ao_run(ao, frames, &t));
-    must(j, sw_ao_summarize(ao, &s));
-    must(j, sw_ao_budget(j->ctx, &c->o, &b));
-    report_ao(j, c, ao, &s, &b, keep ? &t : NULL);
-    sw_ao_destroy(ao);
-    free_config(c);
+    sw_draft *record = reserve_fits(j, record_path), *calibration = reserve_fits(j, calibration_path);
+
+    sw_instrument *x = NULL;
+    sw_recorder *recorder = NULL;
+    must(j, sw_parameters_build(j->ctx, p, j->seed, &x));
+    outcome o = expect_outcome(j, p, x, j->output || j->plot ? frames : 0);
+    const sw_saving_options how = {sizeof how, notes_of(j), true};
+    if (record) {
+        sw_recorded *arrays = lasting(997, sizeof *arrays);
+        size_t count = 0;
+        for (char *word = strtok(format("%s", signals ? signals : "signals,commands"), ", "); word; word = strtok(NULL, ", ")) {
+            const sw_array kinds[] = {SW_ARRAY_SIGNALS, SW_ARRAY_DETECTOR, SW_ARRAY_COMMANDS, SW_ARRAY_RESIDUAL};
+            size_t index = 0, rows, columns, before = count, n = strcspn(word, ".");
+            int kind = 0;
+            assign(&(setting){"--signals", CHOICE, &kind, .form = "signals|detector|commands|residual"}, format("%.*s", (int)n, word));
+            if (word[n])
+                assign(&(setting){"the part in --signals", WHOLE, &index, .high = 1e9}, word + n + 1);
+            for (size_t end = word[n] || kind == 3 ? index + 1 : kind == 2 ? o.whole.mirrors : o.whole.sensors; index < end && count < 997; index++)
+                if (word[n] || sw_instrument_shape(x, kinds[kind], index, &rows, &columns) == SW_OK)
+                    arrays[count++] = (sw_recorded){kinds[kind], index};
+            if (count == before && signals)
+                die(WRONG_CALL, "--signals names %s, but no part of the instrument has that", word);
+        }
+        must_write(j, sw_recorder_create(x, vacate(record), &how, count, arrays, &recorder), record);
+    }
+    must_write(j, sw_instrument_run(x, frames), record);
+    if (record)
+        reopen(j, sw_recorder_finish(recorder), record);
+    sw_recorder_destroy(recorder);
+    if (calibration)
+        reopen(j, sw_instrument_save_calibration(x, vacate(calibration), &how), calibration);
+    report_ao(j, &o);
+    sw_instrument_destroy(x);
+    sw_parameters_destroy(p);
 }
 
 static void show_keys(void)

@@ -27,7 +27,7 @@ static void run(job *j, char **argv)
                 {0}});
     read_arguments(j, options, argv);
     start(j, 8 * pixels * pixels);
-    FILE *spots = spots_path ? open_side_file(j, spots_path) : NULL;
+    FILE *spots = spots_path ? open_side_draft(j, spots_path)->file : NULL;
     sw_hartmann_options o = settle_telescope(j, &t);
     record(j, options);
     double zernike_m[SW_MAX_ZERNIKE] = {0};

@@ -82,13 +82,13 @@ void read_arguments(job *j, setting *options, char **argv)
             int length = (int)strcspn(word, "=");
             const char *name =
                 strcmp(word, "-h") ? format("%.*s", length, word) : "--help";
-            setting *s = find_setting(tables, name, "");
+            setting *s = find_setting(tables, name);
             const char *text = word[length]      ? word + length + 1
                                : s->kind == FLAG ? "true"
                                                  : *++argv;
             if (!text)
                 die(WRONG_CALL, "%s needs a value: %s", s->name, s->form);
-            assign(s, text, "");
+            assign(s, text);
         } else if (j->operand_count == most) {
             die(WRONG_CALL, "unexpected \"%s\"; see skyweave %s --help", word,
                 j->command->name);
@@ -133,13 +133,14 @@ static void claim(const job *j, sw_draft *draft, const char *path)
         die(FAILED_JOB, "cannot write %s: %s", path, strerror(errno));
 }
 
-FILE *open_side_file(job *j, const char *path)
+sw_draft *open_side_draft(job *j, const char *path)
 {
+    sw_draft *first = side_drafts, *free_one = first + (first->path != NULL);
     if ((j->output && !strcmp(path, j->output)) ||
-        (j->plot && !strcmp(path, j->plot)))
+        (j->plot && !strcmp(path, j->plot)) || (first->path && !strcmp(path, first->path)))
         die(WRONG_CALL, "%s is named for two outputs", path);
-    claim(j, &side_draft, path);
-    return side_draft.file;
+    claim(j, free_one, path);
+    return free_one;
 }
 
 static void connect_to(job *j, const char *device, size_t bytes)
@@ -254,9 +255,9 @@ void run_job(const command *c, char **argv)
     c->run(&j, argv);
     if (j.ctx)
         say(&j, "device", "%s%s", sw_context_device(j.ctx), j.why_cpu);
-    sw_draft *drafts[] = {&output_draft, &plot_draft, &side_draft};
+    sw_draft *drafts[] = {&output_draft, &plot_draft, side_drafts, side_drafts + 1};
     for (int pass = 0; pass < 2; pass++)
-        for (size_t k = 0; k < 3; k++) {
+        for (size_t k = 0; k < 4; k++) {
             if (!drafts[k]->name[0])
                 continue;
             refuse_to_replace(&j, drafts[k]->path);

@@ -8,7 +8,7 @@ static double number_for(const char *name, const char *text, double low,
     if (text)
         assign(
             &(setting){name, NUMBER, &otherwise, "", "", low, .high = DBL_MAX},
-            text, "");
+            text);
     return otherwise;
 }
 
@@ -44,7 +44,7 @@ static void run(job *j, char **argv)
         "--range", "--absorbance", "--transmittance", "--thickness-um",
         "--n-inf", "--anchor",     "--rule",          NULL};
     for (const char **name = for_files; *name && !j->operand; name++)
-        if (find_setting((setting *[]){options, NULL}, *name, "")->given)
+        if (find_setting((setting *[]){options, NULL}, *name)->given)
             die(WRONG_CALL, "%s has no use without a FILE", *name);
     record(j, options);
     start(j, 0);

@@ -199,7 +199,7 @@ static void run(job *j, char **argv)
     }
     start(j, 0);
     if (out)
-        p.culsp_file = open_side_file(j, out);
+        p.culsp_file = open_side_draft(j, out)->file;
     if (p.at)
         p.listed = read_frequencies(j, p.at);
     if (survey)

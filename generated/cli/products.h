@@ -31,7 +31,7 @@ typedef struct {
 
 /* Both lists end with a null name. */
 typedef struct {
-    product_image images[24];
+    product_image images[8];
     const char *table;
     size_t rows;
     const product_column *columns;
@@ -40,6 +40,7 @@ typedef struct {
     size_t (*refill)(void *user);
     void *user;
     const product_card *cards; /* more for the first FITS header, or NULL */
+    const product_image *more_images; /* a list in place of images, or NULL */
 } product;
 
 /* Writes the job's output draft, if -o was given. */

@@ -35,8 +35,8 @@ const char *as_utf8(const char *text);
 /* The length of the printable text. Unless result is NULL, it gets the text. */
 size_t escape(const char *text, char *result);
 
-/* The files that a job may write: -o, --plot, and one of its own. */
-extern sw_draft output_draft, plot_draft, side_draft;
+/* The files that a job may write: -o, --plot, and two of its own. */
+extern sw_draft output_draft, plot_draft, side_drafts[2];
 
 /* Whether running the command again would resume it. */
 extern volatile sig_atomic_t work_is_kept;

@@ -51,7 +51,7 @@ void report_pupil(job *j, const design *d)
                        format("Pupil: %s", slash ? slash + 1 : j->operand), "m",
                        d->segments ? "segment" : "open fraction",
                        d->segments ? d->segments : d->pupil, n, n, 0, step, NAN,
-                       1, 0, d->segments ? SW_GMT_SEGMENTS : 1, LINEAR, NULL});
+                       1, 0, d->segments ? (double)d->segment_count : 1, LINEAR, NULL});
         if (across > 1)
             plot_image(script, (image_panel){"Valid lenslets", "m", "valid",
                                              d->valid, across, across, 0, pitch,

@@ -1,6 +1,29 @@
 /* Tangled from noweb/7-programs/pupils.nw; edit that file. */
 #include "cli/pupils.h"
 
+static void add_structure(job *j, design *d)
+{
+    size_t n = d->pixels * d->pixels;
+    float *open = lasting(n, sizeof *open);
+    uint16_t *given = lasting(n, sizeof *given), *numbers = lasting(n, sizeof *numbers);
+    for (size_t i = 0; i < n && d->segments; i++)
+        given[i] = (uint16_t)d->segments[i];
+    sw_pupil_options o = {sizeof o, d->kind == KECK ? SW_PUPIL_KECK : d->kind == ELT ? SW_PUPIL_ELT : SW_PUPIL_IMAGE, .image = d->pupil,
+                          given, d->grid, isnan(d->spiders) ? -1 : (int)d->spiders, sw_from_degrees(d->spider_angle_deg), .petals = d->petals};
+    for (int k = 0; k < SW_MAX_SPIDERS; k++)
+        o.spider_widths_m[k] = d->spider_width_m;
+    must(j, sw_pupil_draw(j->ctx, &o, d->grid, open, numbers));
+    if (!d->segments && (d->petals || d->kind >= KECK))
+        d->segments = lasting(n, sizeof(float));
+    d->segment_count = 0;
+    for (size_t i = 0; i < n; i++) {
+        d->pupil[i] = d->pupil[i] > 0 ? open[i] : 0;
+        if (d->segments)
+            d->segments[i] = d->pupil[i] > 0 ? (float)numbers[i] : 0;
+        d->segment_count = numbers[i] > d->segment_count ? numbers[i] : d->segment_count;
+    }
+}
+
 void draw_pupil(job *j, design *d)
 {
     size_t n = d->pixels * d->pixels;
@@ -20,6 +43,7 @@ void draw_pupil(job *j, design *d)
             isnan(d->rotation_deg) ? 0 : sw_from_degrees(d->rotation_deg);
         must(j, sw_mask_gmt(j->ctx, d->grid, &o, mask));
         d->segments = lasting(n, sizeof(float));
+        d->segment_count = SW_GMT_SEGMENTS;
         for (size_t i = 0; i < n; i++)
             d->segments[i] = mask[i];
     } else {
@@ -34,6 +58,8 @@ void draw_pupil(job *j, design *d)
     } else {
         must(j, sw_mask_to_array(j->ctx, n, mask, d->pupil));
     }
+    if (d->kind >= KECK || d->spiders > 0)
+        add_structure(j, d);
     sw_moments open = {0};
     must(j, sw_mask_from_array(j->ctx, n, d->pupil, mask));
     must(j, sw_mask_count(j->ctx, n, mask, &d->lit_pixels));

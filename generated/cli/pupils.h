@@ -11,13 +11,18 @@ typedef struct {
         GMT,
         CIRCLE,
         SQUARE,
-        IMAGE
+        IMAGE,
+        KECK,
+        ELT
     } kind;
+    double spiders, spider_width_m, spider_angle_deg;
+    bool petals;
     sw_image_f32 image;
     sw_grid grid;
 
-    /* From draw_pupil. Only the GMT has segments. */
+    /* From draw_pupil. The second is NULL if there is only one segment. */
     float *pupil, *segments;
+    size_t segment_count;
     size_t lit_pixels;
     double area_m2;
 
@@ -26,5 +31,8 @@ typedef struct {
     size_t valid_count, actuator_count;
 } design;
 
+/* A FITS pupil; the scale and the width are NaN unless they override it. */
+sw_image_f32 read_pupil(job *j, const char *path, double pixel_scale_m,
+                        double width_m);
 void draw_pupil(job *j, design *d);
 void count_lenslets(job *j, design *d);

@@ -11,14 +11,8 @@ typedef enum {
     PAIR,   /* double[2], written A,B */
     CHOICE, /* int, the place of a word in form, which is written a|b|c */
     TEXT,   /* const char *; NULL stands for no value */
-    LIST,   /* number_list, written A,B,C */
     TEXTS   /* json_object *, an array that grows with each use */
 } setting_kind;
-
-typedef struct {
-    size_t n;
-    double x[16];
-} number_list;
 
 /* A table ends with a null name. */
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in reading order */
@@ -33,10 +27,9 @@ typedef struct {
 
 #define ABOVE_ZERO DBL_MIN
 
-/* Both die at a mistake; where is the file and place to blame, or "". */
-setting *find_setting(setting *const *tables, const char *name,
-                      const char *where);
-void assign(setting *s, const char *text, const char *where);
+/* Both die at a mistake. */
+setting *find_setting(setting *const *tables, const char *name);
+void assign(setting *s, const char *text);
 
 /* Two tables as one. */
 setting *join_settings(const setting *first, const setting *second);

@@ -12,48 +12,53 @@ enum {
     CALIBRATED = COLUMNS
 };
 
-/* Runs a system into an entry, and returns it as the next one's donor. */
-static sw_ao *run_row(job *j, ao_config *c, sw_ao *donor, FILE *entry)
+/* Runs an instrument into an entry, and returns it as the next one's donor. */
+static sw_instrument *run_row(job *j, sw_parameters *p, sw_instrument *donor, FILE *entry)
 {
-    sw_ao *ao = NULL;
-    sw_ao_summary s = {.size = sizeof s};
-    sw_budget_summary b = {.size = sizeof b};
+    sw_instrument *x = NULL;
+    sw_target_summary axis = {.size = sizeof axis}, off = {sizeof off, .strehl = NAN};
+    sw_budget_summary b = {sizeof b, .strehl = NAN};
     bool taken = false;
-    c->o.image_every = c->o.wavelength_count = 0;
-    sw_status status = sw_ao_create(j->ctx, &c->o, &ao);
-    if (ao && donor)
-        must(j, sw_ao_take_calibration(ao, donor, &taken));
-    if (ao)
-        sw_ao_destroy(donor);
-    status =
-        status ? status : sw_ao_run(ao, c->o.settle_frames + c->frames, NULL);
+    must(j, sw_parameters_set(j->ctx, p, "science={image_every: 0, wavelengths_m: []}"));
+    sw_status status = sw_parameters_build(j->ctx, p, j->seed, &x);
+    if (x && donor)
+        must(j, sw_instrument_take_calibration(x, donor, &taken));
+    if (x)
+        sw_instrument_destroy(donor);
+    status = status ? status : sw_instrument_run(x, frames_to_run(j, p));
+    const char *problem = format("%s", status ? sw_message(j->ctx) : "");
     if (status != SW_EDIVERGED) {
         must(j, status);
-        must(j, sw_ao_summarize(ao, &s));
-        must(j, sw_ao_budget(j->ctx, &c->o, &b));
+        must(j, sw_instrument_summarize_target(x, 0, &axis));
+        const sw_status may_lack[] = {sw_instrument_summarize_target(x, 1, &off), sw_parameters_budget(j->ctx, p, j->seed, &b)};
+        for (int k = 0; k < 2; k++)
+            must(j, may_lack[k] == SW_EINVAL ? SW_OK : may_lack[k]);
     }
-    double found[COLUMNS + 1] = {0,
-                                 s.strehl,
-                                 b.strehl,
-                                 s.residual_rms_m,
-                                 c->o.off_axis_count ? s.off_axis_strehl[0]
-                                                     : NAN,
-                                 ao && !taken};
+    double found[COLUMNS + 1] = {0, axis.strehl, b.strehl, axis.residual_rms_m, off.strehl, x && !taken};
     for (size_t k = STREHL; k < COLUMNS && status; k++)
         found[k] = NAN;
     fwrite(found, sizeof found, 1, entry);
-    fprintf(entry, "%s%c", status ? sw_message(j->ctx) : "", 0);
-    return ao ? ao : donor;
+    fprintf(entry, "%s%c", problem, 0);
+    return x ? x : donor;
 }
 
-static uint64_t stamp_of(void *user, size_t lot)
+static void stamp_key(void *user, const sw_parameter *p)
 {
-    const ao_config *c = ((ao_config **)user)[lot];
-    uint64_t stamp = stamp_file(FIRST_STAMP, c->pupil);
-    for (size_t k = 0; k < c->o.layer_count; k++)
-        if (c->layers[k].file)
-            stamp = stamp_file(stamp, c->layers[k].file);
-    return stamp;
+    uint64_t *stamp = user;
+    if (p->kind == SW_KEY_FILE && (isnan(p->number) || strcmp(p->name, "telescope.pupil") == 0))
+        *stamp = stamp_file(*stamp, p->text);
+}
+
+static uint64_t stamp_parameters(job *j, const sw_parameters *p)
+{
+    uint64_t stamp = FIRST_STAMP;
+    must(j, sw_parameters_list(j->ctx, p, false, stamp_key, &stamp));
+    return stamp && isnan(parameter(j, p, "telescope.pupil")) && parameter(j, p, "telescope.phasing") != 0 ? ~stamp : stamp;
+}
+
+static uint64_t stamp_of(void *stamps, size_t lot)
+{
+    return ((uint64_t *)stamps)[lot];
 }
 
 void run_sweep(job *j, json_object *sets, const char *sweep)
@@ -69,7 +74,8 @@ void run_sweep(job *j, json_object *sets, const char *sweep)
         texts[n++] = list;
     }
     double *cells = lasting(n, COLUMNS * sizeof *cells);
-    ao_config **configs = lasting(n, sizeof(void *));
+    sw_parameters **configs = lasting(n, sizeof(void *));
+    uint64_t *stamps = lasting(n, sizeof *stamps);
     bool numeric = true;
     for (size_t k = 0; k < n; k++) {
         char *end;
@@ -82,32 +88,31 @@ void run_sweep(job *j, json_object *sets, const char *sweep)
             "a sweep reads its parameters again for each value, so they must "
             "be in a file, and not in a pipe or on standard input");
     size_t most = 0;
-    start_on_cpu(j);
     for (size_t k = 0; k < n; k++) {
         size_t bytes = 0;
-        configs[k] = read_config(j, sets, format("%s=%s", key, texts[k]));
-        load_config(configs[k], j);
-        sw_status status = sw_ao_estimate_bytes(j->ctx, &configs[k]->o, &bytes);
+        configs[k] = read_parameters(j, sets, format("%s=%s", key, texts[k]));
+        record_parameters(j, configs[k]);
+        sw_status status = sw_parameters_estimate_bytes(j->ctx, configs[k], &bytes);
         must(j, status == SW_EDIVERGED ? SW_OK : status);
         most = bytes > most ? bytes : most;
-        free_config(configs[k]);
+        stamps[k] = stamp_parameters(j, configs[k]);
+        must(j, sw_parameters_set(j->ctx, configs[k], "science.image_every=0")); /* lets its files go */
     }
     json_object_object_del(j->parameters, key);
     json_object_object_add(j->parameters, "sweep",
                            json_object_new_string(as_utf8(sweep)));
     j->shared = true;
     start(j, 2 * most);
-    dealer *d = begin_dealing(j, n, stamp_of, configs);
-    sw_ao *last = NULL;
+    dealer *d = begin_dealing(j, n, stamp_of, stamps);
+    sw_instrument *last = NULL;
     for (size_t k = 0; k < n; k++) {
-        if (!takes_lot(d, k) || !takes_batch(d, 0))
-            continue;
-        load_config(configs[k], j);
-        last = run_row(j, configs[k], last, begin_entry(d));
-        end_entry(d, 0, true);
-        free_config(configs[k]);
+        if (takes_lot(d, k) && takes_batch(d, 0)) {
+            last = run_row(j, configs[k], last, begin_entry(d));
+            end_entry(d, 0, true);
+        }
+        sw_parameters_destroy(configs[k]);
     }
-    sw_ao_destroy(last);
+    sw_instrument_destroy(last);
     journal *log = gather(d);
     double found[COLUMNS + 1], calibrations = 0;
     char *problem = NULL;
@@ -141,8 +146,8 @@ void run_sweep(job *j, json_object *sets, const char *sweep)
                                  : number_json(cells[c * n + k]));
         json_object_array_add(rows, row);
         double off = cells[OFF_AXIS * n + k];
-        say(j, texts[k], "%-7.3f %-7.3f %-14.1f %s", cells[STREHL * n + k],
-            cells[BUDGET * n + k], 1e9 * cells[RESIDUAL * n + k],
+        say(j, texts[k], "%-7.3f %-7s %-14.1f %s", cells[STREHL * n + k],
+            isnan(cells[BUDGET * n + k]) ? "-" : format("%.3f", cells[BUDGET * n + k]), 1e9 * cells[RESIDUAL * n + k],
             isnan(off) ? "-" : format("%.3f", off));
     }
     json_object_object_add(j->results, "sweep", rows);
@@ -150,7 +155,9 @@ void run_sweep(job *j, json_object *sets, const char *sweep)
     if (j->plot) {
         for (size_t k = 0; k < n && !numeric; k++)
             cells[k] = (double)k + 1;
-        bool off_axis = configs[0]->o.off_axis_count > 0;
+        bool off_axis = false;
+        for (size_t k = 0; k < n; k++)
+            off_axis |= !isnan(cells[OFF_AXIS * n + k]);
         FILE *script = begin_plot(1, 2);
         const char *label = numeric ? key : sweep;
         plot_curve(

@@ -86,6 +86,8 @@
 #include "skyweave/hartmann_files.h"
 #include "skyweave/images.h"
 #include "skyweave/paged.h"
+#include "skyweave/parameters.h"
+#include "skyweave/recorder.h"
 #include "skyweave/tables.h"
 
 #include "skyweave/defaults.h"

@@ -36,6 +36,18 @@ void sw_fits_read_pixels(reader *r)
     fits_open_diskfile(&r->file, r->path, READONLY, &status);
     if (!status)
         fits_get_num_hdus(r->file, &units, &status);
+    if (r->extension && !status) {
+        int absent = 0, foreign = 0;
+        char content[FLEN_VALUE];
+        fits_movabs_hdu(r->file, 1, NULL, &status);
+        fits_read_key(r->file, TSTRING, "CONTENT", content, NULL, &foreign);
+        if (!fits_movnam_hdu(r->file, IMAGE_HDU, (char *)r->extension, 0, &absent))
+            fits_get_img_param(r->file, 9, NULL, &axes, size, &status);
+        if (absent && !r->optional && !foreign && strcmp(content, "calibration") == 0)
+            sw_fail(&r->call, SW_EFILE, "%s has no %s", r->path, r->extension);
+        if (absent && r->optional)
+            return;
+    }
     for (int k = 1, type = 0; k <= units && !axes && !status; k++)
         if (!fits_movabs_hdu(r->file, k, &type, &status) && type == IMAGE_HDU)
             fits_get_img_param(r->file, 9, NULL, &axes, size, &status);
@@ -43,6 +55,9 @@ void sw_fits_read_pixels(reader *r)
     if (!axes)
         sw_fail(&r->call, SW_EFILE, "%s holds no image, or is truncated",
                 r->path);
+    if (r->extension && axes == 1)
+        size[axes++] = 1;
+    long most = r->extension ? INT32_MAX : SW_MAX_SIDE;
     bool flat = axes >= 2 && axes <= 9;
     for (int k = 2; k < axes && flat; k++)
         flat = size[k] == 1 ||
@@ -50,11 +65,10 @@ void sw_fits_read_pixels(reader *r)
     if (!flat)
         sw_fail(&r->call, SW_EFILE, "%s has %d axes; %s is needed", r->path,
                 axes, r->cube ? "a cube" : "a single plane");
-    if (size[0] < 1 || size[1] < 1 || size[0] > SW_MAX_SIDE ||
-        size[1] > SW_MAX_SIDE)
+    if (size[0] < 1 || size[1] < 1 || size[0] > most || size[1] > most)
         sw_fail(&r->call, SW_EFILE,
-                "%s is %ld by %ld pixels; a side must be from 1 to %d", r->path,
-                size[0], size[1], SW_MAX_SIDE);
+                "%s is %ld by %ld pixels; a side must be from 1 to %ld", r->path,
+                size[0], size[1], most);
     if (!sw_ok(&r->call))
         return;
     union {
@@ -179,7 +193,7 @@ void sw_fits_orient(reader *r)
     }
 }
 
-static double read_unit(reader *r)
+double sw_fits_read_unit(reader *r)
 {
     char unit[FLEN_VALUE];
     double metres = length_unit(r, "BUNIT", unit),
@@ -256,7 +270,7 @@ sw_status sw_fits_read_screen(sw_context *ctx, const char *path, double step_m,
     SW_FINITE(&r.call, unit_m);
     begin(&r, path, step_m, screen);
     if (sw_ok(&r.call) && unit_m == 0)
-        unit_m = read_unit(&r);
+        unit_m = sw_fits_read_unit(&r);
     for (size_t i = 0; i < pixels_of(&r); i++) {
         if (!isfinite(((float *)r.values)[i]))
             refuse_pixel(&r, i, "a screen must be finite everywhere");

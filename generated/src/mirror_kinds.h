@@ -13,7 +13,10 @@ typedef struct {
 } sw_setting;
 
 typedef void sw_form_fn(sw_call *call, const sw_setting *s, const sw_mirror_options *o, sw_mirror *m);
-SW_SHARED sw_form_fn sw_form_bumps, sw_form_zernikes, sw_form_maps, sw_form_segments;
+SW_SHARED sw_form_fn sw_form_bumps;
+SW_SHARED sw_form_fn sw_form_zernikes;
+SW_SHARED sw_form_fn sw_form_maps;
+SW_SHARED sw_form_fn sw_form_segments;
 
 /* After a failure, destroy what it returns. */
 SW_SHARED sw_mirror *sw_make_mirror(sw_call *call, const sw_setting *s, const sw_mirror_options *o);

@@ -228,14 +228,24 @@ sw_status sw_instrument_record(sw_instrument *instrument, sw_array what, size_t 
                       .fetched = SW_KEEP_ON_HOST(&call, x, float, x->batch * n, NULL)};
         SW_APPEND(&call, x, x->watches, x->watch_count, w, NULL);
     }
-    if (k < x->watch_count) {
-        x->watches[k].record = sw_ok(&call) ? record : NULL;
+    if (k < x->watch_count)
+        sw_end_watch(x, &x->watches[k]);
+    if (record && sw_ok(&call)) {
+        x->watches[k].record = record;
         x->watches[k].user = user;
         if (what == SW_ARRAY_DETECTOR)
-            x->sensors[index].film = x->watches[k].record ? x->watches[k].film : NULL;
-        sw_forget_batch(x);
+            x->sensors[index].film = x->watches[k].film;
     }
     return sw_end(&call);
+}
+
+void sw_end_watch(sw_instrument *x, sw_watch *w)
+{
+    w->record = NULL;
+    if (w->what == SW_ARRAY_DETECTOR) {
+        x->sensors[w->index].film = NULL;
+        sw_forget_batch(x);
+    }
 }
 
 void sw_feed_watches(sw_call *call, const sw_instrument *x, size_t row, size_t n)

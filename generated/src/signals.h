@@ -11,4 +11,5 @@ typedef struct sw_watch {
     float *film, *fetched; /* the second on the host */
 } sw_watch;
 
+SW_SHARED void sw_end_watch(sw_instrument *x, sw_watch *w);
 SW_SHARED void sw_feed_watches(sw_call *call, const sw_instrument *x, size_t row, size_t n);

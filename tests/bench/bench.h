@@ -40,6 +40,7 @@ void show(const char *what, double seconds, double bytes, double error);
 void bench_ao(void), bench_calibration(void), bench_stages(void);
 void bench_variance(void), bench_indices(void), bench_matvec(void);
 void bench_diffractive(void), bench_diffractive_calibration(void);
+void bench_instrument(void);
 void bench_hartmann(void), bench_kk(void), bench_sphere(void), bench_mie(void);
 void bench_streams(void), bench_sparse(void);
 void bench_periodogram(void), bench_survey(void), bench_bootstrap(void),

@@ -110,7 +110,7 @@ int main(int argc, char **argv)
                  {"calibration", bench_calibration},
                  {"diffractive", bench_diffractive},
                  {"diffractive_calibration", bench_diffractive_calibration},
-                 {"stages", bench_stages},
+                 {"instrument", bench_instrument}, {"stages", bench_stages},
                  {"variance", bench_variance},
                  {"indices", bench_indices},
                  {"matvec", bench_matvec},

@@ -1,0 +1,47 @@
+/* Tangled from noweb/6-files/keys.nw; edit that file. */
+#pragma once
+#include "skyweave/parameters.h"
+#include "src/calls.h"
+
+typedef enum {
+    SW_TELESCOPE,
+    SW_ATMOSPHERE,
+    SW_SENSORS,
+    SW_MIRRORS,
+    SW_RUN_LENGTH,
+    SW_CONTROLLERS,
+    SW_SCIENCE,
+    SW_LAYERS,
+    SW_TARGETS,
+    SW_DISTURBANCES,
+    SW_FILTERS,
+    SW_SECTION_COUNT
+} sw_section;
+
+/* Either name is NULL if the section lacks that form. */
+typedef struct {
+    const char *plain, *list;
+} sw_section_names;
+
+SW_SHARED const sw_section_names sw_sections[SW_SECTION_COUNT];
+
+enum {
+    SW_ALWAYS = 1,     /* is recorded even at its default */
+    SW_UNBUDGETED = 2, /* away from its default, the budget does not hold */
+    SW_SIXTEEN = 4     /* a list of at most 16 numbers */
+};
+
+typedef struct {
+    sw_section section;
+    const char *name;
+    sw_key_kind kind;
+    double usual; /* NaN for none; for a word, its place */
+    double low, high;
+    const char *words; /* of a choice, or that stand in place of a file */
+    const char *needs; /* "key" or "key=a|b", or NULL */
+    int marks;
+    const char *help;
+} sw_key;
+
+/* It ends with a null name. */
+SW_SHARED const sw_key sw_keys[];
