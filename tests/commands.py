@@ -87,11 +87,11 @@ def read_fits(path):
             abs(int(cards["BITPIX"]))
             // 8
             * int(cards.get("NAXIS1", 0))
-            * int(cards.get("NAXIS2", 0))
+            * int(cards.get("NAXIS2", 1))
             * int(cards.get("NAXIS3", 1))
         )
         code, width = {"-32": ("f", 4), "32": ("i", 4)}.get(cards["BITPIX"], ("d", 8))
-        values = struct.unpack(f">{size // width}{code}", raw[at : at + size])
+        values = struct.unpack(f">{size // width}{code}", raw[at : at + size - size % width])
         units[cards.get("EXTNAME", "PRIMARY")] = cards, values
         at += size + -size % 2880
     return units

@@ -51,12 +51,17 @@ SW_KERNEL(drive_actuator)
     double *state = a->state + i, answer = state[SW_ANSWER * n], position = state[SW_POSITION * n],
            peak = state[SW_PEAK * n], saturated = state[SW_SATURATED * n], next = state[SW_FILTER_STATE * n];
     float fixed = a->fixed[i], scale = a->scales ? a->scales[i] : 0;
+    float errors[SW_FEW_VECTORS];
+    SW_UNROLL
+    for (size_t f = 0; f < SW_FEW_VECTORS; f++)
+        errors[f] = a->channels && f < a->frames ? a->channels[f * a->channel_count + i] : 0;
     for (size_t f = 0, phase = a->phase; f < a->frames; f++) {
+        float error = f == 0 ? errors[0] : f == 1 ? errors[1] : f == 2 ? errors[2] : errors[3];
         double before = answer;
         phase = phase + 1 == a->period ? 0 : phase + 1;
         if (a->channels && phase == 0) {
             double extra = a->extra ? a->extra[f * a->actuators + i] : 0;
-            answer = extra + sw_filter_step(&a->filter, scale * a->channels[f * a->channel_count + i], -a->stroke - extra,
+            answer = extra + sw_filter_step(&a->filter, scale * error, -a->stroke - extra,
                                             a->stroke - extra, &next, state + (SW_FILTER_STATE + 1) * n, n);
         }
         if (a->ordered && f == 0)

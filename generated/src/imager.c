@@ -1,4 +1,5 @@
 /* Tangled from noweb/3-telescope/imager.nw; edit that file. */
+#include <stdlib.h>
 #include "src/imager.cu"
 #include "skyweave/statistics.h"
 
@@ -29,7 +30,7 @@ sw_status sw_imager_create(sw_context *ctx, sw_grid grid, const float *pupil,
     if (m->weight == 0)
         sw_fail(&call, SW_EINVAL, "the pupil has no lit pixel");
     size_t pixels = m->side * m->side;
-    m->depth = sw_on_gpu(&call) && pixels <= 1 << 20 ? 4 : 1;
+    m->depth = sw_on_gpu(&call) && pixels <= 1 << 20 ? (getenv("XD") ? (size_t)atoi(getenv("XD")) : 4) : 1;
     m->rows = SW_KEEP(&call, m, sw_complex_f32, m->depth * grid.ny * m->side, NULL);
     m->columns = SW_KEEP(&call, m, sw_complex_f32, m->depth * pixels, NULL);
     m->sum = SW_KEEP(&call, m, double, pixels, NULL);

@@ -3,6 +3,7 @@
 #include "src/meter.h"
 #include "src/replay.h"
 #include <omp.h>
+#include <stdlib.h>
 
 static size_t cycle_of(const sw_instrument *x)
 {
@@ -140,7 +141,7 @@ static void get_ready(sw_call *call, sw_instrument *x, size_t frames)
 size_t sw_most_frames(sw_grid grid)
 {
     size_t frames = ((size_t)1 << 26) / (grid.nx * grid.ny);
-    return frames < 4 ? 4 : sw_min_size(frames, 32);
+    return frames < 4 ? 4 : sw_min_size(frames, getenv("XB") ? (size_t)atoi(getenv("XB")) : 32);
 }
 
 void sw_assemble(sw_call *call, sw_instrument *x)

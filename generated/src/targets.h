@@ -10,7 +10,7 @@ enum {
     SW_PISTON,
     SW_TURBULENCE,
     SW_COLUMNS,
-    SW_MOST_RECORDS = 512
+    SW_MOST_RECORDS = 1024
 };
 
 typedef struct sw_target_part {

@@ -1,69 +1,25 @@
-/* The parameters of skyweave ao: a file or, after "--set ", an assignment. */
-#include "cli/ao_keys.h"
+/* The parameters of an instrument: a file or, after "--set ", an assignment. */
 #include "fuzz/input.h"
-#include <setjmp.h>
-#include <stdarg.h>
-#include <yaml.h>
 
-/* The command leaves it to the system to clear up after die. Here die returns
- * to the fuzzer, so the reader is compiled with a note of what it has open. */
-static yaml_parser_t *open_parser;
-static yaml_document_t *open_document;
-static bool from_file;
-static jmp_buf refusal;
-
-#define yaml_parser_load(p, d) \
-    yaml_parser_load(open_parser = (p), open_document = (d))
-#define yaml_parser_delete(p) (open_parser = NULL, yaml_parser_delete(p))
-#include "cli/parameters.c"
-
-_Noreturn void die(int code, const char *text, ...)
+static void check_value(void *user, const sw_parameter *p)
 {
-    va_list values;
-    va_start(values, text);
-    int length = vsnprintf(NULL, 0, text, values);
-    va_end(values);
-    REQUIRE(code == WRONG_CALL && length > 0);
-    yaml_parser_t *parser = open_parser;
-    if (parser) {
-        if (from_file)
-            fclose(parser->input.file);
-        yaml_document_delete(open_document);
-        yaml_parser_delete(parser);
-    }
-    longjmp(refusal, 1);
-}
-
-void warn(const char *text)
-{
-    REQUIRE(*text);
-}
-
-static void check_config(const ao_config *c)
-{
-    REQUIRE(c->o.layer_count >= 1 && c->o.layer_count <= SW_MAX_LAYERS);
-    REQUIRE(c->o.off_axis_count <= SW_MAX_OFF_AXIS);
-    for (const setting *s = c->keys; s->name; s++)
-        if (s->given && (s->kind == NUMBER || s->kind == WHOLE)) {
-            double x = s->kind == NUMBER ? *(double *)s->value
-                                         : (double)*(size_t *)s->value;
-            REQUIRE(x >= s->low && x <= s->high);
-        }
+    REQUIRE(!user && *p->name);
+    if (*p->text && (p->kind == SW_KEY_NUMBER || p->kind == SW_KEY_WHOLE))
+        REQUIRE(p->number >= p->low && p->number <= p->high);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    from_file = size < 6 || memcmp(data, "--set ", 6) != 0;
-    job j = {.operand = from_file ? as_file(data, size) : NULL,
-             .parameters = json_object_new_object()};
-    json_object *parameters = j.parameters, *sets = json_object_new_array();
-    if (!from_file)
-        json_object_array_add(sets, json_object_new_string_len(
-                                        (const char *)data + 6, (int)size - 6));
-    if (!setjmp(refusal))
-        check_config(read_config(&j, sets, NULL));
-    json_object_put(sets);
-    json_object_put(parameters);
-    end_program();
+    sw_context *ctx = context();
+    sw_parameters *p = NULL;
+    REQUIRE(sw_parameters_create(ctx, &p) == SW_OK);
+    char *yaml = NULL, *text = size < 6 || memcmp(data, "--set ", 6) != 0 ? NULL : strndup((const char *)data + 6, size - 6);
+    sw_status status = text ? sw_parameters_set(ctx, p, text) : sw_parameters_read(ctx, p, as_file(data, size));
+    status = status ? status : sw_parameters_list(ctx, p, false, check_value, NULL);
+    REQUIRE(status == SW_OK || (status == SW_EINVAL && *sw_message(ctx)));
+    REQUIRE(status || sw_parameters_print(ctx, p, &yaml) == SW_OK);
+    free(yaml);
+    free(text);
+    sw_parameters_destroy(p);
     return 0;
 }

@@ -15,13 +15,10 @@ FUZZ_OPTIONS := $(filter-out -DSW_WITH_CUDA,$(C_OPTIONS)) -I$(SRC) -Itests -O1 -
                 -include tests/fuzz/small.h \
                 -ffunction-sections -fdata-sections -Wno-pass-failed -fno-sanitize-recover=all \
                 -fsanitize=fuzzer,address,undefined,float-cast-overflow
-FUZZ_LIBRARY := arrays atmosphere calls camera constants context devices figure_maps fits \
-                hartmann_files \
-                images jcamp karman layout memory openblas paged pool rows status system tables text vendors
-FUZZ_OBJECTS := $(FUZZ_LIBRARY:%=$(FUZZ)/obj/src/%.o) \
-                $(patsubst %,$(FUZZ)/obj/cli/%.o,alone ao_keys job program settings)
-
-$(FUZZ)/obj/cli/program.o: FUZZ_OPTIONS += -Ddie=die_in_earnest -Dwarn=warn_in_earnest
+FUZZ_LIBRARY := arrays calls constants context devices figure_maps fits hartmann_files images \
+                jcamp keys layout memory openblas paged parameter_rules parameter_text \
+                parameter_yaml parameters pool rows status tables text vendors
+FUZZ_OBJECTS := $(FUZZ_LIBRARY:%=$(FUZZ)/obj/src/%.o)
 
 $(FUZZ)/obj/%.o: $(SRC)/%.c tests/fuzz/rules.mk
 	@mkdir -p $(@D) && $(FUZZ_CC) $(FUZZ_OPTIONS) -MMD -MP -c $< -o $@
