@@ -10,7 +10,10 @@ typedef struct {
 
 static pupil drawn(sw_pupil_options o, size_t side, double width_m)
 {
-    pupil p = {{side, side, width_m / (double)side}, NEW(float, side * side), NEW(uint16_t, side * side), 0};
+    pupil p = {{side, side, width_m / (double)side},
+               NEW(float, side *side),
+               NEW(uint16_t, side * side),
+               0};
     OK(sw_pupil_draw(ctx, &o, p.grid, p.open, p.segments));
     for (size_t i = 0; i < side * side; i++) {
         p.area_m2 += p.open[i] * p.grid.step_m * p.grid.step_m;
@@ -56,11 +59,15 @@ TEST(the_elts_segments_are_where_eso_has_them)
         sums[p.segments[i]][2] += p.open[i] * at.y;
     }
     for (size_t k = 0; k < 6 * t.rows; k++) {
-        sw_complex_f64 z = sw_complex_times((sw_complex_f64){cell(t, k / 6, "x_m"), cell(t, k / 6, "y_m")}, sw_cis_f64((double)(k % 6) / 6));
+        sw_complex_f64 z = sw_complex_times(
+            (sw_complex_f64){cell(t, k / 6, "x_m"), cell(t, k / 6, "y_m")},
+            sw_cis_f64((double)(k % 6) / 6));
         sw_point at = sw_grid_locate(p.grid, (sw_point){z.re, z.im});
         const double *s = sums[p.segments[500 * lrint(at.y) + lrint(at.x)]];
-        NEAR(hypot(s[1] / s[0] - z.re, s[2] / s[0] - z.im), 0, p.grid.step_m / 2);
-        CLOSE(s[0] * p.grid.step_m * p.grid.step_m, cell(t, k / 6, "area_m2"), 0.06);
+        NEAR(hypot(s[1] / s[0] - z.re, s[2] / s[0] - z.im), 0,
+             p.grid.step_m / 2);
+        CLOSE(s[0] * p.grid.step_m * p.grid.step_m, cell(t, k / 6, "area_m2"),
+              0.06);
     }
 }
 
@@ -72,7 +79,8 @@ TEST(so_they_are_to_five_millimetres)
     sw_pupil_options o = telescope(SW_PUPIL_ELT);
     o.spider_count = 0;
     uint16_t *numbers = NEW(uint16_t, 32000);
-    OK(sw_pupil_draw(ctx, &o, (sw_grid){1, 32000, 0.00125}, NEW(float, 32000), numbers));
+    OK(sw_pupil_draw(ctx, &o, (sw_grid){1, 32000, 0.00125}, NEW(float, 32000),
+                     numbers));
     size_t checked = 0;
     for (size_t row = 0; row < t.rows; row++) {
         if (cell(t, row, "j") != 0)
@@ -96,7 +104,8 @@ TEST(spiders_take_their_area_and_cut_petals_that_an_image_keeps)
     double whole = drawn(o, 200, 8).area_m2;
     o.spider_count = 3;
     o.spider_angle = 0.2;
-    REFUSED(sw_pupil_draw(ctx, &o, (sw_grid){1, 1, 1}, &(float){0}, NULL), "spider 0 needs a width");
+    REFUSED(sw_pupil_draw(ctx, &o, (sw_grid){1, 1, 1}, &(float){0}, NULL),
+            "spider 0 needs a width");
     o.spider_widths_m[0] = o.spider_widths_m[1] = o.spider_widths_m[2] = 0.005;
     CLOSE(whole - drawn(o, 200, 8).area_m2, 3 * 2.8 * 0.005, 0.02);
     o.spider_widths_m[0] = o.spider_widths_m[1] = o.spider_widths_m[2] = 0.1;
@@ -107,15 +116,18 @@ TEST(spiders_take_their_area_and_cut_petals_that_an_image_keeps)
     pupil coarse = drawn(image, 40, 8);
     uint16_t ours[4] = {0};
     for (size_t i = 0; i < 1600; i++) {
-        size_t at = (i / 40 * 5 + 2) * 200 + i % 40 * 5 + 2, petal = p.segments[at];
-        ours[petal] = ours[petal] || p.open[at] < 1 ? ours[petal] : coarse.segments[i];
+        size_t at = (i / 40 * 5 + 2) * 200 + i % 40 * 5 + 2,
+               petal = p.segments[at];
+        ours[petal] =
+            ours[petal] || p.open[at] < 1 ? ours[petal] : coarse.segments[i];
         CHECK(p.open[at] < 1 || coarse.segments[i] == ours[petal]);
     }
     EQUAL(ours[1] * ours[2] * ours[3], 6);
 }
 
 /* Five frames of random commands, and the shapes that they make. */
-static float *shapes_of(pupil p, sw_mirror_options o, const float **commands, size_t *count)
+static float *shapes_of(pupil p, sw_mirror_options o, const float **commands,
+                        size_t *count)
 {
     sw_mirror *m;
     size_t n = 5 * p.grid.nx * p.grid.ny;
@@ -132,7 +144,10 @@ static float *shapes_of(pupil p, sw_mirror_options o, const float **commands, si
 TEST(bumps_at_any_pitch_and_their_maps_are_the_plain_sum)
 {
     for (int k = 0; k < 3; k++) {
-        sw_instrument *x = INSTRUMENT("telescope.pixels=50", text("mirror={pitch_m: %g, shift_x_m: 0.1, scale: 1.05, turn_deg: %d}", k == 2 ? 1.7 : 0.45, 20 * k));
+        sw_instrument *x = INSTRUMENT("telescope.pixels=50",
+                                      text("mirror={pitch_m: %g, shift_x_m: "
+                                           "0.1, scale: 1.05, turn_deg: %d}",
+                                           k == 2 ? 1.7 : 0.45, 20 * k));
         array at = array_of(x, SW_ARRAY_POSITIONS, 0);
         sw_instrument_destroy(x);
         sw_mirror_options o = sw_mirror_defaults();
@@ -145,13 +160,21 @@ TEST(bumps_at_any_pitch_and_their_maps_are_the_plain_sum)
         pupil p = drawn(disc, 50, 4);
         const float *c = NULL;
         size_t count;
-        float *w = shapes_of(p, o, &c, &count), *maps = NEW(float, count * 2500);
-        NEAR(hypot(at.at[count - 1] - 0.1, at.at[count]), 0, 1e-6); /* the middle one */
+        float *w = shapes_of(p, o, &c, &count),
+              *maps = NEW(float, count * 2500);
+        NEAR(hypot(at.at[count - 1] - 0.1, at.at[count]), 0,
+             1e-6); /* the middle one */
         for (size_t i = 0; i < 12500; i++) {
-            sw_point q = sw_grid_point(p.grid, (int)(i % 50), (int)(i / 50 % 50));
+            sw_point q =
+                sw_grid_point(p.grid, (int)(i % 50), (int)(i / 50 % 50));
             double sum = 0;
             for (size_t a = 0; a < count; a++)
-                sum += c[i / 2500 * count + a] * (maps[a * 2500 + i % 2500] = (float)pow(0.3, pow(hypot(q.x - at.at[2 * a], q.y - at.at[2 * a + 1]) / (1.05 * o.pitch_m), 2)));
+                sum += c[i / 2500 * count + a] *
+                       (maps[a * 2500 + i % 2500] =
+                            (float)pow(0.3, pow(hypot(q.x - at.at[2 * a],
+                                                      q.y - at.at[2 * a + 1]) /
+                                                    (1.05 * o.pitch_m),
+                                                2)));
             NEAR(w[i], sum, 5e-6);
         }
         o = sw_mirror_defaults();
@@ -193,11 +216,13 @@ TEST(a_modal_mirror_makes_zernikes_and_segments_make_planes)
             own[i] = p.segments[i] == k + 1 ? p.open[i] : 0;
         sw_moments m = plain_moments(6400, w + 6400, NULL, NULL, own);
         NEAR(m.mean, c[108 + 3 * k], 1e-5);
-        CLOSE(m.deviation, hypot(c[109 + 3 * k], c[110 + 3 * k]), k < 6 ? 0.2 : 0.04);
+        CLOSE(m.deviation, hypot(c[109 + 3 * k], c[110 + 3 * k]),
+              k < 6 ? 0.2 : 0.04);
     }
 }
 
-/* Against the covariance summed pixel by pixel. The modal mirror has no piston. */
+/* Against the covariance summed pixel by pixel. The modal mirror has no piston.
+ */
 TEST(modes_are_orthonormal_over_the_pupil_and_independent)
 {
     sw_pupil_options ring = telescope(SW_PUPIL_CIRCLE);
@@ -206,7 +231,9 @@ TEST(modes_are_orthonormal_over_the_pupil_and_independent)
     double *apart = NEW(double, 160000), light = p.area_m2 / 0.16;
     for (int i = 0; i < 160000; i++) {
         int a = i / 400, b = i % 400, dy = a / 20 - b / 20;
-        apart[i] = p.open[a] * p.open[b] * sw_karman_structure((sw_turbulence){1, 30}, 0.4 * hypot(a % 20 - b % 20, dy));
+        apart[i] = p.open[a] * p.open[b] *
+                   sw_karman_structure((sw_turbulence){1, 30},
+                                       0.4 * hypot(a % 20 - b % 20, dy));
     }
     for (int modal = 0; modal < 2; modal++) {
         sw_mirror_options o = sw_mirror_defaults();
@@ -225,13 +252,24 @@ TEST(modes_are_orthonormal_over_the_pupil_and_independent)
         double last = INFINITY;
         for (size_t j = 0; j < 16; j++)
             for (size_t k = 0; k <= j; k++) {
-                sw_moments both = plain_moments(400, w + 400 * j, j == k ? NULL : w + 400 * k, NULL, p.open);
-                double mean_j = plain_moments(400, w + 400 * j, NULL, NULL, p.open).mean, mean_k = plain_moments(400, w + 400 * k, NULL, NULL, p.open).mean, covariance = 0;
+                sw_moments both =
+                    plain_moments(400, w + 400 * j, j == k ? NULL : w + 400 * k,
+                                  NULL, p.open);
+                double mean_j =
+                           plain_moments(400, w + 400 * j, NULL, NULL, p.open)
+                               .mean,
+                       mean_k =
+                           plain_moments(400, w + 400 * k, NULL, NULL, p.open)
+                               .mean,
+                       covariance = 0;
                 NEAR(both.variance, j == k ? 1 : 2, 1e-4);
                 CHECK(modal || fabs(mean_j) < 1e-5);
                 for (size_t i = 0; i < 160000; i++)
-                    covariance -= apart[i] * (w[400 * j + i / 400] - mean_j) * (w[400 * k + i % 400] - mean_k) / (2 * light * light);
-                CHECK(j == k ? covariance > 0 && covariance < last * (1 + 1e-5) : fabs(covariance) < 1e-5);
+                    covariance -= apart[i] * (w[400 * j + i / 400] - mean_j) *
+                                  (w[400 * k + i % 400] - mean_k) /
+                                  (2 * light * light);
+                CHECK(j == k ? covariance > 0 && covariance < last * (1 + 1e-5)
+                             : fabs(covariance) < 1e-5);
                 last = j == k ? covariance : last;
             }
     }

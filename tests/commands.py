@@ -91,7 +91,9 @@ def read_fits(path):
             * int(cards.get("NAXIS3", 1))
         )
         code, width = {"-32": ("f", 4), "32": ("i", 4)}.get(cards["BITPIX"], ("d", 8))
-        values = struct.unpack(f">{size // width}{code}", raw[at : at + size - size % width])
+        values = struct.unpack(
+            f">{size // width}{code}", raw[at : at + size - size % width]
+        )
         units[cards.get("EXTNAME", "PRIMARY")] = cards, values
         at += size + -size % 2880
     return units

@@ -5,14 +5,21 @@
  * gains, a vibration and a second target. */
 static sw_instrument *busy_instrument(void)
 {
-    return INSTRUMENT("sensors=[{model: diffractive, lenslets: 8, pixels_per_lenslet: 8, field_stop: 3},"
-                      " {lenslets: 3, period_frames: 3, noise_arcsec: 0.01, star: {x_arcsec: 5}}]",
-                      "atmosphere={r0_m: 0.5, layers: [{height_m: 5000}]}", "mirrors=[{pitch_m: 0.55, turn_deg: 1}, {kind: tip-tilt}]",
-                      "controllers=[{sensors: 0, mirrors: 0, modes: 30, optimize_frames: 70, delay_frames: 2.5},"
-                      " {sensors: 1, mirrors: 1, delay_frames: 3}]",
-                      "filters=[{first_mode: 2, modes: 2, numerator: [0.3, -0.1], denominator: [1, -0.9]}]",
-                      "disturbances=[{kind: vibration, rms_m: 5e-8, frequency_hz: 40, damping: 0.05}]",
-                      "science={image_every: 7, targets: [{y_arcsec: 10}]}");
+    return INSTRUMENT(
+        "sensors=[{model: diffractive, lenslets: 8, pixels_per_lenslet: 8, "
+        "field_stop: 3},"
+        " {lenslets: 3, period_frames: 3, noise_arcsec: 0.01, star: {x_arcsec: "
+        "5}}]",
+        "atmosphere={r0_m: 0.5, layers: [{height_m: 5000}]}",
+        "mirrors=[{pitch_m: 0.55, turn_deg: 1}, {kind: tip-tilt}]",
+        "controllers=[{sensors: 0, mirrors: 0, modes: 30, optimize_frames: 70, "
+        "delay_frames: 2.5},"
+        " {sensors: 1, mirrors: 1, delay_frames: 3}]",
+        "filters=[{first_mode: 2, modes: 2, numerator: [0.3, -0.1], "
+        "denominator: [1, -0.9]}]",
+        "disturbances=[{kind: vibration, rms_m: 5e-8, frequency_hz: 40, "
+        "damping: 0.05}]",
+        "science={image_every: 7, targets: [{y_arcsec: 10}]}");
 }
 
 TEST(a_run_is_the_same_in_batches_in_pieces_and_a_frame_at_a_time)
@@ -22,9 +29,14 @@ TEST(a_run_is_the_same_in_batches_in_pieces_and_a_frame_at_a_time)
     float peak[3];
     for (int way = 0; way < 3; way++) {
         OK(sw_instrument_reset(x));
-        OK(sw_instrument_keep_telemetry(x, 1, 200, &(sw_ao_telemetry){sizeof(sw_ao_telemetry), .strehl = strehl[way]}));
+        OK(sw_instrument_keep_telemetry(
+            x, 1, 200,
+            &(sw_ao_telemetry){sizeof(sw_ao_telemetry),
+                               .strehl = strehl[way]}));
         for (size_t done = 0, n; done < 200; done += n) {
-            n = way == 0 ? 200 : way == 1 ? sw_min_size(200 - done, 1 + done % 37) : 1;
+            n = way == 0   ? 200
+                : way == 1 ? sw_min_size(200 - done, 1 + done % 37)
+                           : 1;
             OK(way == 2 ? sw_instrument_sense(x) : sw_instrument_run(x, n));
         }
         EQUAL(target_of(x, 1).imaged_frames, 22);
@@ -33,27 +45,47 @@ TEST(a_run_is_the_same_in_batches_in_pieces_and_a_frame_at_a_time)
             NEAR(strehl[way][f], strehl[0][f], 1e-5);
         NEAR(peak[way], peak[0], 1e-5);
     }
-    CHECK(target_of(x, 0).strehl > 0.8 && target_of(x, 1).strehl < target_of(x, 0).strehl);
+    CHECK(target_of(x, 0).strehl > 0.8 &&
+          target_of(x, 1).strehl < target_of(x, 0).strehl);
     REFUSED(sw_instrument_add_target(x, NULL, NULL), "no more parts");
     sw_instrument_destroy(x);
 }
 
 TEST(lists_of_one_part_are_the_plain_form)
 {
-    double plain = outcome_of(INSTRUMENT("loop.gain=0.3", "mirror.coupling=0.2"), 100).strehl;
-    EQUAL(outcome_of(INSTRUMENT("sensors=[{lenslets: 8, pixels_per_lenslet: 4}]", "mirrors=[{coupling: 0.2}]", "controllers=[{gain: 0.3}]"), 100).strehl, plain);
-    CLOSE(outcome_of(INSTRUMENT("sensors=[{lenslets: 8, pixels_per_lenslet: 4}, {lenslets: 8}]", "mirror.coupling=0.2", "loop.gain=0.3"), 100).strehl, plain, 1e-5);
+    double plain =
+        outcome_of(INSTRUMENT("loop.gain=0.3", "mirror.coupling=0.2"), 100)
+            .strehl;
+    EQUAL(
+        outcome_of(INSTRUMENT("sensors=[{lenslets: 8, pixels_per_lenslet: 4}]",
+                              "mirrors=[{coupling: 0.2}]",
+                              "controllers=[{gain: 0.3}]"),
+                   100)
+            .strehl,
+        plain);
+    CLOSE(
+        outcome_of(
+            INSTRUMENT(
+                "sensors=[{lenslets: 8, pixels_per_lenslet: 4}, {lenslets: 8}]",
+                "mirror.coupling=0.2", "loop.gain=0.3"),
+            100)
+            .strehl,
+        plain, 1e-5);
 }
 
 TEST(a_callers_integrator_gives_the_built_in_ones_commands)
 {
     sw_instrument *x = INSTRUMENT("loop.delay_frames=1.5");
-    array r = array_of(x, SW_ARRAY_RECONSTRUCTOR, 0), *theirs = film_of(x, SW_ARRAY_COMMANDS, 0, 100);
+    array r = array_of(x, SW_ARRAY_RECONSTRUCTOR, 0),
+          *theirs = film_of(x, SW_ARRAY_COMMANDS, 0, 100);
     double strehl = outcome_of(x, 100).strehl;
     for (int way = 0; way < 2; way++) {
-        x = way ? INSTRUMENT("loop.delay_frames=1.5", "loop.gain=0.1") : INSTRUMENT("controllers=[]", "mirror.delay_frames=1.5");
+        x = way ? INSTRUMENT("loop.delay_frames=1.5", "loop.gain=0.1")
+                : INSTRUMENT("controllers=[]", "mirror.delay_frames=1.5");
         array *ours = film_of(x, SW_ARRAY_COMMANDS, 0, 100);
-        float zeros[104] = {0}, *s = way ? on_device(zeros, sizeof zeros) : NEW(float, 104), *c = way ? on_device(zeros, sizeof zeros) : zeros;
+        float zeros[104] = {0},
+              *s = way ? on_device(zeros, sizeof zeros) : NEW(float, 104),
+              *c = way ? on_device(zeros, sizeof zeros) : zeros;
         for (size_t f = 0; f < 100; f++) {
             OK(sw_instrument_sense(x));
             OK(sw_instrument_read(x, SW_ARRAY_SIGNALS, 0, 1, 104, s));
@@ -70,19 +102,34 @@ TEST(a_callers_integrator_gives_the_built_in_ones_commands)
 
 TEST(a_calibration_that_is_written_back_changes_nothing)
 {
-    const char *laws[] = {"loop.modes=0", "loop.modes=20", "loop={modes: 20, pseudo_open_loop: true}"};
+    const char *laws[] = {"loop.modes=0", "loop.modes=20",
+                          "loop={modes: 20, pseudo_open_loop: true}"};
     for (size_t k = 0; k < 3; k++) {
-        sw_instrument *x = INSTRUMENT(laws[k]), *y = INSTRUMENT(laws[k], "loop.svd_cut=0.9"), *z = INSTRUMENT(laws[k]);
-        array d = array_of(x, SW_ARRAY_INTERACTION, 0), b = array_of(x, SW_ARRAY_MODES, 0), r = array_of(x, SW_ARRAY_RECONSTRUCTOR, 0);
+        sw_instrument *x = INSTRUMENT(laws[k]),
+                      *y = INSTRUMENT(laws[k], "loop.svd_cut=0.9"),
+                      *z = INSTRUMENT(laws[k]);
+        array d = array_of(x, SW_ARRAY_INTERACTION, 0),
+              b = array_of(x, SW_ARRAY_MODES, 0),
+              r = array_of(x, SW_ARRAY_RECONSTRUCTOR, 0);
         if (k) {
-            REFUSED(sw_instrument_write(y, SW_ARRAY_RECONSTRUCTOR, 0, r.rows, r.columns, r.at), "needs the modes");
-            OK(sw_instrument_write(y, SW_ARRAY_MODES, 0, b.rows, b.columns, b.at));
+            REFUSED(sw_instrument_write(y, SW_ARRAY_RECONSTRUCTOR, 0, r.rows,
+                                        r.columns, r.at),
+                    "needs the modes");
+            OK(sw_instrument_write(y, SW_ARRAY_MODES, 0, b.rows, b.columns,
+                                   b.at));
         }
-        REFUSED(sw_instrument_write(y, SW_ARRAY_RECONSTRUCTOR, 0, r.columns, r.rows, r.at), text("must have %zu rows of 104, and not 104 of %zu", r.rows, r.rows));
-        OK(sw_instrument_write(y, SW_ARRAY_RECONSTRUCTOR, 0, r.rows, r.columns, r.at));
-        OK(sw_instrument_write(z, SW_ARRAY_INTERACTION, 0, d.rows, d.columns, d.at));
+        REFUSED(sw_instrument_write(y, SW_ARRAY_RECONSTRUCTOR, 0, r.columns,
+                                    r.rows, r.at),
+                text("must have %zu rows of 104, and not 104 of %zu", r.rows,
+                     r.rows));
+        OK(sw_instrument_write(y, SW_ARRAY_RECONSTRUCTOR, 0, r.rows, r.columns,
+                               r.at));
+        OK(sw_instrument_write(z, SW_ARRAY_INTERACTION, 0, d.rows, d.columns,
+                               d.at));
         d.at[5] = NAN;
-        REFUSED(sw_instrument_write(z, SW_ARRAY_INTERACTION, 0, d.rows, d.columns, d.at), "interaction matrix");
+        REFUSED(sw_instrument_write(z, SW_ARRAY_INTERACTION, 0, d.rows,
+                                    d.columns, d.at),
+                "interaction matrix");
         double strehl = outcome_of(x, 100).strehl;
         EQUAL(outcome_of(y, 100).strehl, strehl);
         EQUAL(outcome_of(z, 100).strehl, strehl);
@@ -93,30 +140,45 @@ TEST(gains_that_are_written_in_mid_run_reach_a_replayed_batch)
 {
     for (int modal = 0; modal < 2; modal++) {
         sw_instrument *x = INSTRUMENT(modal ? "loop.modes=20" : "loop.modes=0");
-        array *c = film_of(x, SW_ARRAY_COMMANDS, 0, 400), gains = array_of(x, SW_ARRAY_GAINS, 0);
+        array *c = film_of(x, SW_ARRAY_COMMANDS, 0, 400),
+              gains = array_of(x, SW_ARRAY_GAINS, 0);
         OK(sw_instrument_run(x, 200));
         memset(gains.at, 0, gains.n * sizeof *gains.at);
         OK(sw_instrument_write(x, SW_ARRAY_GAINS, 0, gains.n, 1, gains.at));
         outcome_of(x, 200);
         for (size_t i = 0; i < 69; i++)
-            CHECK(c->at[399 * c->columns + i] == c->at[201 * c->columns + i] && c->at[201 * c->columns + i] != c->at[200 * c->columns + i]);
+            CHECK(c->at[399 * c->columns + i] == c->at[201 * c->columns + i] &&
+                  c->at[201 * c->columns + i] != c->at[200 * c->columns + i]);
     }
 }
 
 /* Astigmatism of 0.4 rad at 1.65 um, on a disc that the loop corrects well. */
-TEST(a_non_common_aberration_costs_what_marechal_says_until_references_take_it_out)
+TEST(
+    a_non_common_aberration_costs_what_marechal_says_until_references_take_it_out)
 {
-    const char *fine = "sensor.lenslets=16", *air = "atmosphere.r0_m=0.3", *ncpa = text("disturbances=[{zernikes: 6, amplitudes_m: %g}]", 0.4 * 1.65e-6 / (2 * SW_PI));
+    const char *fine = "sensor.lenslets=16", *air = "atmosphere.r0_m=0.3",
+               *ncpa = text("disturbances=[{zernikes: 6, amplitudes_m: %g}]",
+                            0.4 * 1.65e-6 / (2 * SW_PI));
     double clean = outcome_of(INSTRUMENT(fine, air), 300).strehl;
     CLOSE(outcome_of(INSTRUMENT(fine, air, ncpa), 300).strehl, clean, 1e-3);
-    CLOSE(outcome_of(INSTRUMENT(fine, air, ncpa, "disturbances.0.seen_by=science"), 300).strehl, clean * exp(-0.16), 0.01);
-    CLOSE(outcome_of(INSTRUMENT(fine, air, ncpa, "disturbances.0.sensors=[0]"), 300).strehl, clean * exp(-0.16), 0.01);
+    CLOSE(
+        outcome_of(
+            INSTRUMENT(fine, air, ncpa, "disturbances.0.seen_by=science"), 300)
+            .strehl,
+        clean * exp(-0.16), 0.01);
+    CLOSE(outcome_of(INSTRUMENT(fine, air, ncpa, "disturbances.0.sensors=[0]"),
+                     300)
+              .strehl,
+          clean * exp(-0.16), 0.01);
 
-    sw_instrument *bench = INSTRUMENT(fine, CALM, ncpa), *x = INSTRUMENT(fine, air, ncpa, "disturbances.0.seen_by=sensors");
+    sw_instrument *bench = INSTRUMENT(fine, CALM, ncpa),
+                  *x = INSTRUMENT(fine, air, ncpa,
+                                  "disturbances.0.seen_by=sensors");
     OK(sw_instrument_sense(bench));
     array reference = array_of(bench, SW_ARRAY_SIGNALS, 0);
     sw_instrument_destroy(bench);
-    OK(sw_instrument_write(x, SW_ARRAY_REFERENCE, 0, 1, reference.n, reference.at));
+    OK(sw_instrument_write(x, SW_ARRAY_REFERENCE, 0, 1, reference.n,
+                           reference.at));
     CLOSE(outcome_of(x, 300).strehl, clean, 1e-5);
 }
 
@@ -152,39 +214,57 @@ TEST(a_cube_that_ends_at_the_pupil_is_played_in_order_and_has_no_cliff)
         for (int i = 0; i < 7500; i++) {
             int screen = i / 2500;
             sw_point p = sw_grid_point(cube.map_grid, i % 50, i / 50 % 50);
-            maps[i] = hypot(p.x, p.y) < 4 ? (float)(1e-6 * (screen + 1) * (p.x + 7)) : zeros ? 0 : NAN;
+            maps[i] = hypot(p.x, p.y) < 4
+                          ? (float)(1e-6 * (screen + 1) * (p.x + 7))
+                      : zeros ? 0
+                              : NAN;
         }
         cube.periodic = zeros;
         sw_instrument *x = bare_instrument();
         OK(sw_instrument_add_disturbance(x, &cube, NULL));
         array *s = film_of(x, SW_ARRAY_SIGNALS, 0, 70);
         if (!zeros)
-            REFUSED(sw_instrument_run(x, 7), "lasts 6 frames, and 7 are needed");
+            REFUSED(sw_instrument_run(x, 7),
+                    "lasts 6 frames, and 7 are needed");
         outcome_of(x, zeros ? 70 : 6);
         for (size_t i = 0; i < (zeros ? 70 : 6) * s->columns; i++)
-            NEAR(s->at[i], i % s->columns < s->columns / 2 ? 1e-6 * (double)(i / s->columns / 2 % 3 + 1) : 0, 3e-10);
+            NEAR(s->at[i],
+                 i % s->columns < s->columns / 2
+                     ? 1e-6 * (double)(i / s->columns / 2 % 3 + 1)
+                     : 0,
+                 3e-10);
     }
     sw_instrument *x = bare_instrument();
     cube.map_grid.step_m = 0.1;
-    REFUSED(sw_instrument_add_disturbance(x, &cube, NULL), "where the pupil is lit");
+    REFUSED(sw_instrument_add_disturbance(x, &cube, NULL),
+            "where the pupil is lit");
     sw_instrument_destroy(x);
 }
 
 TEST(a_star_off_the_axis_corrects_its_own_direction)
 {
-    const char *air = "atmosphere.layers.0.height_m=8000", *targets = "science.targets=[{x_arcsec: 20}, {x_arcsec: 200}]";
-    sw_instrument *x = INSTRUMENT(air, targets, "star.x_arcsec=20"), *y = INSTRUMENT(air, targets);
+    const char *air = "atmosphere.layers.0.height_m=8000",
+               *targets = "science.targets=[{x_arcsec: 20}, {x_arcsec: 200}]";
+    sw_instrument *x = INSTRUMENT(air, targets, "star.x_arcsec=20"),
+                  *y = INSTRUMENT(air, targets);
     array *residuals = film_of(x, SW_ARRAY_RESIDUAL, 2, 400);
     double rms[400];
-    OK(sw_instrument_keep_telemetry(x, 2, 400, &(sw_ao_telemetry){sizeof(sw_ao_telemetry), .residual_rms_m = rms}));
+    OK(sw_instrument_keep_telemetry(
+        x, 2, 400,
+        &(sw_ao_telemetry){sizeof(sw_ao_telemetry), .residual_rms_m = rms}));
     OK(sw_instrument_run(x, 400));
     OK(sw_instrument_run(y, 400));
     CLOSE(target_of(x, 1).residual_rms_m, target_of(y, 0).residual_rms_m, 0.1);
-    CHECK(target_of(x, 0).residual_rms_m > 1.5 * target_of(x, 1).residual_rms_m);
+    CHECK(target_of(x, 0).residual_rms_m >
+          1.5 * target_of(x, 1).residual_rms_m);
     for (size_t k = 0; k < 3; k++)
-        CLOSE(target_of(x, k).turbulence_rms_m, target_of(y, k).turbulence_rms_m, 1e-6);
+        CLOSE(target_of(x, k).turbulence_rms_m,
+              target_of(y, k).turbulence_rms_m, 1e-6);
     for (size_t f = 0; f < 400; f += 57)
-        CLOSE(plain_moments(1024, residuals->at + 1024 * f, NULL, NULL, array_of(x, SW_ARRAY_PUPIL, 0).at).deviation, rms[f], 1e-5);
+        CLOSE(plain_moments(1024, residuals->at + 1024 * f, NULL, NULL,
+                            array_of(x, SW_ARRAY_PUPIL, 0).at)
+                  .deviation,
+              rms[f], 1e-5);
     sw_instrument_destroy(x);
     sw_instrument_destroy(y);
 }
@@ -192,11 +272,18 @@ TEST(a_star_off_the_axis_corrects_its_own_direction)
 /* The gaps are wide, so the slope sensor does not see the segments move. */
 TEST(a_piston_sensor_and_a_mirror_of_segments_are_ideal_phasing)
 {
-    const char *gmt = "telescope={pupil: gmt, diameter_m: null}", *air = "atmosphere.r0_m=0.5";
-    sw_target_summary ideal = outcome_of(INSTRUMENT(gmt, air, "sensor.lenslets=16"), 200),
-                      built = outcome_of(INSTRUMENT(gmt, air, "sensors=[{lenslets: 16, pixels_per_lenslet: 4, mirrors: 0}, {model: piston}]",
-                                                    "mirrors=[{}, {kind: segments, piston_only: true}]",
-                                                    "controllers=[{sensors: 0, mirrors: 0}, {sensors: 1, mirrors: 1}]"), 200);
+    const char *gmt = "telescope={pupil: gmt, diameter_m: null}",
+               *air = "atmosphere.r0_m=0.5";
+    sw_target_summary
+        ideal = outcome_of(INSTRUMENT(gmt, air, "sensor.lenslets=16"), 200),
+        built = outcome_of(
+            INSTRUMENT(gmt, air,
+                       "sensors=[{lenslets: 16, pixels_per_lenslet: 4, "
+                       "mirrors: 0}, {model: piston}]",
+                       "mirrors=[{}, {kind: segments, piston_only: true}]",
+                       "controllers=[{sensors: 0, mirrors: 0}, {sensors: 1, "
+                       "mirrors: 1}]"),
+            200);
     CLOSE(built.strehl, ideal.strehl, 1e-4);
     CLOSE(built.segment_piston_rms_m, ideal.segment_piston_rms_m, 1e-4);
 }
@@ -207,14 +294,21 @@ SLOW_TEST(the_fitting_error_goes_as_the_pitch_to_the_five_thirds)
 {
     double variance[2] = {0, 0};
     for (int k = 0; k < 2; k++) {
-        sw_instrument *x = INSTRUMENT("telescope.diameter_m=8", "sensor={lenslets: 64, pixels_per_lenslet: 2}", "loop={gain: 1, delay_frames: 1, svd_cut: 0.003}",
-                                      "atmosphere.layers.0.wind_m_s=5", "mirror.coupling=0.5", k ? "mirror.pitch_m=0.8" : "mirror.pitch_m=0.4");
+        sw_instrument *x =
+            INSTRUMENT("telescope.diameter_m=8",
+                       "sensor={lenslets: 64, pixels_per_lenslet: 2}",
+                       "loop={gain: 1, delay_frames: 1, svd_cut: 0.003}",
+                       "atmosphere.layers.0.wind_m_s=5", "mirror.coupling=0.5",
+                       k ? "mirror.pitch_m=0.8" : "mirror.pitch_m=0.4");
         float *middle = NEW(float, 16384);
         for (int i = 0; i < 16384; i++)
             middle[i] = abs(i % 128 - 64) < 32 && abs(i / 128 - 64) < 32;
         for (int look = 0; look < 100; look++) {
             OK(sw_instrument_run(x, 200));
-            variance[k] += plain_moments(16384, array_of(x, SW_ARRAY_RESIDUAL, 0).at, NULL, NULL, middle).variance;
+            variance[k] +=
+                plain_moments(16384, array_of(x, SW_ARRAY_RESIDUAL, 0).at, NULL,
+                              NULL, middle)
+                    .variance;
         }
         sw_instrument_destroy(x);
     }
@@ -229,12 +323,15 @@ static bool refuse(void *user, size_t frame, const float *values)
 TEST(a_record_that_fails_stops_the_run_until_it_is_reset)
 {
     sw_instrument *x = INSTRUMENT("loop.gain=0.4");
-    REFUSED(sw_instrument_record(x, SW_ARRAY_GAINS, 0, refuse, NULL), "only read");
-    REFUSED(sw_instrument_record(x, SW_ARRAY_DETECTOR, 0, refuse, NULL), "sensor 0 has no detector");
+    REFUSED(sw_instrument_record(x, SW_ARRAY_GAINS, 0, refuse, NULL),
+            "only read");
+    REFUSED(sw_instrument_record(x, SW_ARRAY_DETECTOR, 0, refuse, NULL),
+            "sensor 0 has no detector");
     OK(sw_instrument_record(x, SW_ARRAY_SIGNALS, 0, refuse, NULL));
     FAILS(sw_instrument_run(x, 100), SW_EFILE, "frame 40");
     REFUSED(sw_instrument_run(x, 1), "sw_instrument_reset");
     OK(sw_instrument_record(x, SW_ARRAY_SIGNALS, 0, NULL, NULL));
     OK(sw_instrument_reset(x));
-    EQUAL(outcome_of(x, 100).strehl, outcome_of(INSTRUMENT("loop.gain=0.4"), 100).strehl);
+    EQUAL(outcome_of(x, 100).strehl,
+          outcome_of(INSTRUMENT("loop.gain=0.4"), 100).strehl);
 }

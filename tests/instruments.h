@@ -3,9 +3,10 @@
 #include "harness.h"
 #include <stdarg.h>
 
-/* A 4 m disc with 8 by 8 lenslets of 4 pixels, unless the changes say otherwise.
- * The list ends with NULL. */
-static inline sw_status try_instrument(const char *const *changes, sw_instrument **x)
+/* A 4 m disc with 8 by 8 lenslets of 4 pixels, unless the changes say
+ * otherwise. The list ends with NULL. */
+static inline sw_status try_instrument(const char *const *changes,
+                                       sw_instrument **x)
 {
     sw_parameters *p;
     bool listed = false;
@@ -14,7 +15,10 @@ static inline sw_status try_instrument(const char *const *changes, sw_instrument
     OK(sw_parameters_set(ctx, p, "science.image_every=0"));
     for (const char *const *c = changes; *c; c++)
         listed |= strncmp(*c, "sensors", 7) == 0;
-    sw_status status = listed ? SW_OK : sw_parameters_set(ctx, p, "sensor={lenslets: 8, pixels_per_lenslet: 4}");
+    sw_status status =
+        listed ? SW_OK
+               : sw_parameters_set(
+                     ctx, p, "sensor={lenslets: 8, pixels_per_lenslet: 4}");
     for (; *changes && !status; changes++)
         status = sw_parameters_set(ctx, p, *changes);
     status = status ? status : sw_parameters_build(ctx, p, 1, x);
@@ -31,7 +35,8 @@ static inline sw_instrument *make_instrument(const char *const *changes)
 
 #define CHANGES(...) ((const char *[]){__VA_ARGS__, NULL})
 #define INSTRUMENT(...) make_instrument(CHANGES(__VA_ARGS__))
-#define TRY_INSTRUMENT(...) try_instrument(CHANGES(__VA_ARGS__), &(sw_instrument *){NULL})
+#define TRY_INSTRUMENT(...) \
+    try_instrument(CHANGES(__VA_ARGS__), &(sw_instrument *){NULL})
 #define CALM "atmosphere.profile=none"
 
 static inline sw_target_summary target_of(sw_instrument *x, size_t index)
@@ -74,11 +79,13 @@ static inline bool keep_frame(void *user, size_t frame, const float *values)
 }
 
 /* Gets a row for each frame, as the instrument runs. */
-static inline array *film_of(sw_instrument *x, sw_array what, size_t index, size_t frames)
+static inline array *film_of(sw_instrument *x, sw_array what, size_t index,
+                             size_t frames)
 {
     array *a = NEW(array, 1);
     OK(sw_instrument_shape(x, what, index, &a->rows, &a->columns));
-    *a = (array){frames, a->rows * a->columns, frames * a->rows * a->columns, NULL};
+    *a = (array){frames, a->rows * a->columns, frames * a->rows * a->columns,
+                 NULL};
     a->at = NEW(float, a->n);
     OK(sw_instrument_record(x, what, index, keep_frame, a));
     return a;
@@ -92,7 +99,8 @@ static inline double rms_of(size_t n, const float *x)
     return sqrt(sum / (double)n);
 }
 
-__attribute__((format(printf, 1, 2))) static inline const char *text(const char *form, ...)
+__attribute__((format(printf, 1, 2))) static inline const char *
+text(const char *form, ...)
 {
     char *room = NEW(char, 400);
     va_list values;

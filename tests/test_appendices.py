@@ -23,6 +23,10 @@ SPOTS = "hartmann --pixels 8 --photons 100 --force --spots"
 RUNS = {
     "ao": ("ao", f"{AO} --set sensor.model=diffractive --set star.magnitude=5"),
     "sweep": ("ao", f"{AO} --sweep loop.gain=0.3"),
+    "parts": (
+        "ao",
+        "ao instrument.yaml --set loop.frames=2 --set loop.settle_frames=0",
+    ),
     "pupil": ("pupil", "pupil gmt --pixels 16 --lenslets 4"),
     "air": ("air", "air"),
     "before": ("hartmann", f"{SPOTS} pre.csv"),
@@ -142,7 +146,7 @@ class Appendices(CommandTest):
 
     def test_each_parameter_key_has_its_range(self):
         printed = self.call("ao", "--print-config").stdout
-        keys = set(re.findall(r"^ +(?:[#-] )?(\w+):", printed, re.M))
+        keys = set(re.findall(r"^#? +(?:[#-] )?(\w+):", printed, re.M))
         self.assertGreater(len(keys), 40)
         known = {w.split(".")[-1] for w in words_in(section("ao"))}
         self.assertEqual(keys - known, set())

@@ -34,7 +34,8 @@ static const char *vacate(const sw_draft *d)
 static void must_write(job *j, sw_status status, const sw_draft *d)
 {
     if (d && status == SW_EFILE)
-        die(FAILED_JOB, "cannot write %s: %s", d->path, errno ? strerror(errno) : sw_message(j->ctx));
+        die(FAILED_JOB, "cannot write %s: %s", d->path,
+            errno ? strerror(errno) : sw_message(j->ctx));
     must(j, status);
 }
 
@@ -51,7 +52,8 @@ static const char *notes_of(const job *j)
     json_object_iter entry;
     json_object_object_foreachC(j->parameters, entry)
     {
-        notes = format("%s%s: %s\n", notes, entry.key, printable(json_object_get_string(entry.val)));
+        notes = format("%s%s: %s\n", notes, entry.key,
+                       printable(json_object_get_string(entry.val)));
     }
     return notes;
 }
@@ -59,7 +61,8 @@ static const char *notes_of(const job *j)
 static void run(job *j, char **argv)
 {
     bool print = false;
-    const char *sweep = NULL, *record_path = NULL, *signals = NULL, *calibration_path = NULL;
+    const char *sweep = NULL, *record_path = NULL, *signals = NULL,
+               *calibration_path = NULL;
     json_object *sets = json_object_new_array();
     setting options[] = {
         {"--set", TEXTS, &sets, "section.key=value",
@@ -68,9 +71,12 @@ static void run(job *j, char **argv)
          .help = "run once for each value; with -o it can resume"},
         {"--print-config", FLAG, &print, "",
          .help = "print the parameters as YAML, and stop"},
-        {"--record", TEXT, &record_path, "FILE.fits", .help = "write arrays of every frame, as the loop runs"},
-        {"--signals", TEXT, &signals, "A,B,...", .help = "which: signals, commands (both), detector, residual"},
-        {"--save-calibration", TEXT, &calibration_path, "FILE.fits", .help = "write the matrices, and the gains at the end"},
+        {"--record", TEXT, &record_path, "FILE.fits",
+         .help = "write arrays of every frame, as the loop runs"},
+        {"--signals", TEXT, &signals, "A,B,...",
+         .help = "which: signals, commands (both), detector, residual"},
+        {"--save-calibration", TEXT, &calibration_path, "FILE.fits",
+         .help = "write the matrices, and the gains at the end"},
         {0}};
     read_arguments(j, options, argv);
     if (signals && !record_path)
@@ -95,7 +101,8 @@ static void run(job *j, char **argv)
     if (j->output || j->plot)
         must(j, sw_memory_check(j->ctx, 6 * frames * sizeof(double)));
     start(j, bytes);
-    sw_draft *record = reserve_fits(j, record_path), *calibration = reserve_fits(j, calibration_path);
+    sw_draft *record = reserve_fits(j, record_path),
+             *calibration = reserve_fits(j, calibration_path);
 
     sw_instrument *x = NULL;
     sw_recorder *recorder = NULL;
@@ -105,27 +112,46 @@ static void run(job *j, char **argv)
     if (record) {
         sw_recorded *arrays = lasting(997, sizeof *arrays);
         size_t count = 0;
-        for (char *word = strtok(format("%s", signals ? signals : "signals,commands"), ", "); word; word = strtok(NULL, ", ")) {
-            const sw_array kinds[] = {SW_ARRAY_SIGNALS, SW_ARRAY_DETECTOR, SW_ARRAY_COMMANDS, SW_ARRAY_RESIDUAL};
-            size_t index = 0, rows, columns, before = count, n = strcspn(word, ".");
+        for (char *word = strtok(
+                 format("%s", signals ? signals : "signals,commands"), ", ");
+             word; word = strtok(NULL, ", ")) {
+            const sw_array kinds[] = {SW_ARRAY_SIGNALS, SW_ARRAY_DETECTOR,
+                                      SW_ARRAY_COMMANDS, SW_ARRAY_RESIDUAL};
+            size_t index = 0, rows, columns, before = count,
+                   n = strcspn(word, ".");
             int kind = 0;
-            assign(&(setting){"--signals", CHOICE, &kind, .form = "signals|detector|commands|residual"}, format("%.*s", (int)n, word));
+            assign(&(setting){"--signals", CHOICE, &kind,
+                              .form = "signals|detector|commands|residual"},
+                   format("%.*s", (int)n, word));
             if (word[n])
-                assign(&(setting){"the part in --signals", WHOLE, &index, .high = 1e9}, word + n + 1);
-            for (size_t end = word[n] || kind == 3 ? index + 1 : kind == 2 ? o.whole.mirrors : o.whole.sensors; index < end && count < 997; index++)
-                if (word[n] || sw_instrument_shape(x, kinds[kind], index, &rows, &columns) == SW_OK)
+                assign(&(setting){"the part in --signals", WHOLE, &index,
+                                  .high = 1e9},
+                       word + n + 1);
+            for (size_t end = word[n] || kind == 3 ? index + 1
+                              : kind == 2          ? o.whole.mirrors
+                                                   : o.whole.sensors;
+                 index < end && count < 997; index++)
+                if (word[n] || sw_instrument_shape(x, kinds[kind], index, &rows,
+                                                   &columns) == SW_OK)
                     arrays[count++] = (sw_recorded){kinds[kind], index};
             if (count == before && signals)
-                die(WRONG_CALL, "--signals names %s, but no part of the instrument has that", word);
+                die(WRONG_CALL,
+                    "--signals names %s, but no part of the instrument has "
+                    "that",
+                    word);
         }
-        must_write(j, sw_recorder_create(x, vacate(record), &how, count, arrays, &recorder), record);
+        must_write(j,
+                   sw_recorder_create(x, vacate(record), &how, count, arrays,
+                                      &recorder),
+                   record);
     }
     must_write(j, sw_instrument_run(x, frames), record);
     if (record)
         reopen(j, sw_recorder_finish(recorder), record);
     sw_recorder_destroy(recorder);
     if (calibration)
-        reopen(j, sw_instrument_save_calibration(x, vacate(calibration), &how), calibration);
+        reopen(j, sw_instrument_save_calibration(x, vacate(calibration), &how),
+               calibration);
     report_ao(j, &o);
     sw_instrument_destroy(x);
     sw_parameters_destroy(p);

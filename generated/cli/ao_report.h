@@ -18,9 +18,12 @@ typedef struct {
 } outcome;
 
 /* Before the run: has so many frames of telemetry kept. */
-outcome expect_outcome(job *j, sw_parameters *p, sw_instrument *x, size_t frames);
+outcome expect_outcome(job *j, sw_parameters *p, sw_instrument *x,
+                       size_t frames);
 void report_ao(job *j, outcome *o);
 
-/* A square array of the instrument, and its side; NULL and 0 if there is none. */
-float *fetch_square(job *j, const outcome *o, sw_array what, size_t index, size_t *side);
+/* A square array of the instrument, and its side; NULL and 0 if there is none.
+ */
+float *fetch_square(job *j, const outcome *o, sw_array what, size_t index,
+                    size_t *side);
 void write_ao_outputs(job *j, const outcome *o);

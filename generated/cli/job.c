@@ -137,7 +137,8 @@ sw_draft *open_side_draft(job *j, const char *path)
 {
     sw_draft *first = side_drafts, *free_one = first + (first->path != NULL);
     if ((j->output && !strcmp(path, j->output)) ||
-        (j->plot && !strcmp(path, j->plot)) || (first->path && !strcmp(path, first->path)))
+        (j->plot && !strcmp(path, j->plot)) ||
+        (first->path && !strcmp(path, first->path)))
         die(WRONG_CALL, "%s is named for two outputs", path);
     claim(j, free_one, path);
     return free_one;
@@ -255,7 +256,8 @@ void run_job(const command *c, char **argv)
     c->run(&j, argv);
     if (j.ctx)
         say(&j, "device", "%s%s", sw_context_device(j.ctx), j.why_cpu);
-    sw_draft *drafts[] = {&output_draft, &plot_draft, side_drafts, side_drafts + 1};
+    sw_draft *drafts[] = {&output_draft, &plot_draft, side_drafts,
+                          side_drafts + 1};
     for (int pass = 0; pass < 2; pass++)
         for (size_t k = 0; k < 4; k++) {
             if (!drafts[k]->name[0])

@@ -169,7 +169,8 @@ void write_product(job *j, const product *p)
     if (fits_create_diskfile(&f, d->name, &status))
         die(FAILED_JOB, "cannot write %s: %s", j->output, strerror(errno));
     bool first = true;
-    for (const product_image *m = p->more_images ? p->more_images : p->images; m->name; m++) {
+    for (const product_image *m = p->more_images ? p->more_images : p->images;
+         m->name; m++) {
         if (!m->values && !m->counts && !m->cube)
             continue;
         write_image(f, m, &status);

@@ -5,7 +5,19 @@
 
 static void run(job *j, char **argv)
 {
-    design d = {0, 0, NAN, NAN, NAN, NAN, 0.5, NAN, NAN, .rotation_deg = NAN, .spider_width_m = NAN, .spider_angle_deg = NAN, .spiders = NAN};
+    design d = {0,
+                0,
+                NAN,
+                NAN,
+                NAN,
+                NAN,
+                0.5,
+                NAN,
+                NAN,
+                .rotation_deg = NAN,
+                .spider_width_m = NAN,
+                .spider_angle_deg = NAN,
+                .spiders = NAN};
     setting options[] = {
         {"--pixels", WHOLE, &d.pixels, "N",
          "across (480, or 10 a lenslet, or the file's)", 2, .high = 16000},
@@ -22,10 +34,15 @@ static void run(job *j, char **argv)
          "across, to count lenslets and actuators (none)", 1, .high = 4096},
         {"--min-lit-fraction", NUMBER, &d.min_lit_fraction, "F",
          "of a valid lenslet (0.5)", 0, .high = 1},
-        {"--spiders", NUMBER, &d.spiders, "N", "how many (0; for keck and elt 6)", 0, .high = SW_MAX_SPIDERS},
-        {"--spider-width-m", NUMBER, &d.spider_width_m, "W", "of each (for keck 0.026, for elt 0.4)", 0, .high = 1e3},
-        {"--spider-angle-deg", NUMBER, &d.spider_angle_deg, "A", "of the first, from +x towards +y (0; for elt 30)", -DBL_MAX, .high = DBL_MAX},
-        {"--petals", FLAG, &d.petals, "", .help = "number the sectors between spiders, not the segments"},
+        {"--spiders", NUMBER, &d.spiders, "N",
+         "how many (0; for keck and elt 6)", 0, .high = SW_MAX_SPIDERS},
+        {"--spider-width-m", NUMBER, &d.spider_width_m, "W",
+         "of each (for keck 0.026, for elt 0.4)", 0, .high = 1e3},
+        {"--spider-angle-deg", NUMBER, &d.spider_angle_deg, "A",
+         "of the first, from +x towards +y (0; for elt 30)", -DBL_MAX,
+         .high = DBL_MAX},
+        {"--petals", FLAG, &d.petals, "",
+         .help = "number the sectors between spiders, not the segments"},
         {"--secondary", CHOICE, &d.secondary, "none|adaptive|steering",
          .help = "gmt: sets the next two (none)"},
         {"--outer-hole-m", NUMBER, &d.outer_hole_m, "D",
@@ -38,14 +55,17 @@ static void run(job *j, char **argv)
     read_arguments(j, options, argv);
     const char *name = j->operand ? j->operand : "";
     struct stat about;
-    d.kind = !strcasecmp(name, "gmt")      ? GMT
-             : !strcasecmp(name, "circle") ? CIRCLE
-             : !strcasecmp(name, "square") ? SQUARE
+    d.kind = !strcasecmp(name, "gmt")                        ? GMT
+             : !strcasecmp(name, "circle")                   ? CIRCLE
+             : !strcasecmp(name, "square")                   ? SQUARE
              : !stat(name, &about) && S_ISREG(about.st_mode) ? IMAGE
-             : !strcasecmp(name, "keck") ? KECK : !strcasecmp(name, "elt") ? ELT : IMAGE;
+             : !strcasecmp(name, "keck")                     ? KECK
+             : !strcasecmp(name, "elt")                      ? ELT
+                                                             : IMAGE;
     if (d.kind == IMAGE && !strpbrk(name, "./") && access(name, F_OK))
         die(WRONG_CALL,
-            "the pupil is \"%s\"; it must be gmt, keck, elt, circle, square or a FITS file",
+            "the pupil is \"%s\"; it must be gmt, keck, elt, circle, square or "
+            "a FITS file",
             name);
     for (const setting *s = options; s->name; s++) {
         bool suits = strncmp(s->help, "gmt:", 4) == 0 ? d.kind == GMT
@@ -56,9 +76,12 @@ static void run(job *j, char **argv)
             die(WRONG_CALL, "%s does not apply to the pupil %s", s->name, name);
     }
     if (d.spiders != floor(d.spiders) && !isnan(d.spiders))
-        die(WRONG_CALL, "--spiders is %g; it must be a whole number", d.spiders);
-    if (!(d.spiders > 0 || (isnan(d.spiders) && d.kind >= KECK)) && (d.petals || !isnan(d.spider_width_m) || !isnan(d.spider_angle_deg)))
-        die(WRONG_CALL, "a spider's width, its angle and --petals apply only with --spiders");
+        die(WRONG_CALL, "--spiders is %g; it must be a whole number",
+            d.spiders);
+    if (!(d.spiders > 0 || (isnan(d.spiders) && d.kind >= KECK)) &&
+        (d.petals || !isnan(d.spider_width_m) || !isnan(d.spider_angle_deg)))
+        die(WRONG_CALL, "a spider's width, its angle and --petals apply only "
+                        "with --spiders");
     if (!isnan(d.obscuration) && !isnan(d.obscuration_m))
         die(WRONG_CALL, "give --obscuration or --obscuration-m, not both");
     if (!isnan(d.diameter_m) && !isnan(d.pixel_scale_m))
@@ -69,9 +92,11 @@ static void run(job *j, char **argv)
     size_t longer =
         d.image.grid.nx > d.image.grid.ny ? d.image.grid.nx : d.image.grid.ny;
     if (isnan(d.diameter_m))
-        d.diameter_m = d.kind == GMT ? SW_GMT_DIAMETER_M : d.kind == KECK ? SW_KECK_DIAMETER_M : d.kind == ELT ? SW_ELT_DIAMETER_M
-                       : longer      ? (double)longer * d.image.grid.step_m
-                                     : 8;
+        d.diameter_m = d.kind == GMT    ? SW_GMT_DIAMETER_M
+                       : d.kind == KECK ? SW_KECK_DIAMETER_M
+                       : d.kind == ELT  ? SW_ELT_DIAMETER_M
+                       : longer         ? (double)longer * d.image.grid.step_m
+                                        : 8;
     if (!d.pixels)
         d.pixels = longer ? longer
                    : d.lenslets

@@ -46,12 +46,13 @@ void report_pupil(job *j, const design *d)
     if (j->plot) {
         FILE *script = begin_plot(1, across > 1 ? 2 : 1);
         const char *slash = strrchr(j->operand, '/');
-        plot_image(script,
-                   (image_panel){
-                       format("Pupil: %s", slash ? slash + 1 : j->operand), "m",
-                       d->segments ? "segment" : "open fraction",
-                       d->segments ? d->segments : d->pupil, n, n, 0, step, NAN,
-                       1, 0, d->segments ? (double)d->segment_count : 1, LINEAR, NULL});
+        plot_image(
+            script,
+            (image_panel){format("Pupil: %s", slash ? slash + 1 : j->operand),
+                          "m", d->segments ? "segment" : "open fraction",
+                          d->segments ? d->segments : d->pupil, n, n, 0, step,
+                          NAN, 1, 0, d->segments ? (double)d->segment_count : 1,
+                          LINEAR, NULL});
         if (across > 1)
             plot_image(script, (image_panel){"Valid lenslets", "m", "valid",
                                              d->valid, across, across, 0, pitch,

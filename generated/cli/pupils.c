@@ -5,11 +5,20 @@ static void add_structure(job *j, design *d)
 {
     size_t n = d->pixels * d->pixels;
     float *open = lasting(n, sizeof *open);
-    uint16_t *given = lasting(n, sizeof *given), *numbers = lasting(n, sizeof *numbers);
+    uint16_t *given = lasting(n, sizeof *given),
+             *numbers = lasting(n, sizeof *numbers);
     for (size_t i = 0; i < n && d->segments; i++)
         given[i] = (uint16_t)d->segments[i];
-    sw_pupil_options o = {sizeof o, d->kind == KECK ? SW_PUPIL_KECK : d->kind == ELT ? SW_PUPIL_ELT : SW_PUPIL_IMAGE, .image = d->pupil,
-                          given, d->grid, isnan(d->spiders) ? -1 : (int)d->spiders, sw_from_degrees(d->spider_angle_deg), .petals = d->petals};
+    sw_pupil_options o = {sizeof o,
+                          d->kind == KECK  ? SW_PUPIL_KECK
+                          : d->kind == ELT ? SW_PUPIL_ELT
+                                           : SW_PUPIL_IMAGE,
+                          .image = d->pupil,
+                          given,
+                          d->grid,
+                          isnan(d->spiders) ? -1 : (int)d->spiders,
+                          sw_from_degrees(d->spider_angle_deg),
+                          .petals = d->petals};
     for (int k = 0; k < SW_MAX_SPIDERS; k++)
         o.spider_widths_m[k] = d->spider_width_m;
     must(j, sw_pupil_draw(j->ctx, &o, d->grid, open, numbers));
@@ -20,7 +29,8 @@ static void add_structure(job *j, design *d)
         d->pupil[i] = d->pupil[i] > 0 ? open[i] : 0;
         if (d->segments)
             d->segments[i] = d->pupil[i] > 0 ? (float)numbers[i] : 0;
-        d->segment_count = numbers[i] > d->segment_count ? numbers[i] : d->segment_count;
+        d->segment_count =
+            numbers[i] > d->segment_count ? numbers[i] : d->segment_count;
     }
 }
 

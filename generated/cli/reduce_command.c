@@ -18,8 +18,8 @@ static void run(job *j, char **argv)
                 {"--modes", WHOLE, &modes, "N", "Zernike terms to fit (22)", 4,
                  .high = SW_MAX_ZERNIKE},
                 {0}});
-    find_setting((setting *[]){options, NULL}, "--detector-height-m")
-        ->help = "of PRE, above the vertex (23.9)";
+    find_setting((setting *[]){options, NULL}, "--detector-height-m")->help =
+        "of PRE, above the vertex (23.9)";
     read_arguments(j, options, argv);
     if (j->operand_count < 2)
         die(WRONG_CALL, "name two exposures, before and beyond the focus");

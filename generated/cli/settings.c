@@ -26,7 +26,8 @@ static double read_number(const setting *s, const char *text, char stop)
         die(WRONG_CALL, "%s is \"%s\"; it must be %s", s->name, text,
             s->kind == PAIR ? "two numbers, written A,B"
                             : "a plain number, with a point for decimals");
-    const char *rule = sw_broken_rule(x, s->kind == WHOLE, s->low, s->high, room);
+    const char *rule =
+        sw_broken_rule(x, s->kind == WHOLE, s->low, s->high, room);
     if (rule)
         die(WRONG_CALL, "%s is %s; it must be %s", s->name, text, rule);
     return x;
@@ -35,7 +36,8 @@ static double read_number(const setting *s, const char *text, char stop)
 static int read_choice(const setting *s, const char *words, const char *text)
 {
     if (sw_find_word(words, text) < 0)
-        die(WRONG_CALL, "%s is \"%s\"; it must be one of %s", s->name, text, words);
+        die(WRONG_CALL, "%s is \"%s\"; it must be one of %s", s->name, text,
+            words);
     return sw_find_word(words, text);
 }
 
@@ -43,8 +45,7 @@ void assign(setting *s, const char *text)
 {
     s->given = true;
     if (s->kind == FLAG) {
-        *(bool *)s->value =
-            read_choice(s, "false|true|no|yes", text) % 2;
+        *(bool *)s->value = read_choice(s, "false|true|no|yes", text) % 2;
     } else if (s->kind == WHOLE) {
         double x = read_number(s, text, '\0');
         *(size_t *)s->value = text[strspn(text, "0123456789")]

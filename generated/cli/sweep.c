@@ -13,13 +13,16 @@ enum {
 };
 
 /* Runs an instrument into an entry, and returns it as the next one's donor. */
-static sw_instrument *run_row(job *j, sw_parameters *p, sw_instrument *donor, FILE *entry)
+static sw_instrument *run_row(job *j, sw_parameters *p, sw_instrument *donor,
+                              FILE *entry)
 {
     sw_instrument *x = NULL;
-    sw_target_summary axis = {.size = sizeof axis}, off = {sizeof off, .strehl = NAN};
+    sw_target_summary axis = {.size = sizeof axis},
+                      off = {sizeof off, .strehl = NAN};
     sw_budget_summary b = {sizeof b, .strehl = NAN};
     bool taken = false;
-    must(j, sw_parameters_set(j->ctx, p, "science={image_every: 0, wavelengths_m: []}"));
+    must(j, sw_parameters_set(j->ctx, p,
+                              "science={image_every: 0, wavelengths_m: []}"));
     sw_status status = sw_parameters_build(j->ctx, p, j->seed, &x);
     if (x && donor)
         must(j, sw_instrument_take_calibration(x, donor, &taken));
@@ -30,11 +33,14 @@ static sw_instrument *run_row(job *j, sw_parameters *p, sw_instrument *donor, FI
     if (status != SW_EDIVERGED) {
         must(j, status);
         must(j, sw_instrument_summarize_target(x, 0, &axis));
-        const sw_status may_lack[] = {sw_instrument_summarize_target(x, 1, &off), sw_parameters_budget(j->ctx, p, j->seed, &b)};
+        const sw_status may_lack[] = {
+            sw_instrument_summarize_target(x, 1, &off),
+            sw_parameters_budget(j->ctx, p, j->seed, &b)};
         for (int k = 0; k < 2; k++)
             must(j, may_lack[k] == SW_EINVAL ? SW_OK : may_lack[k]);
     }
-    double found[COLUMNS + 1] = {0, axis.strehl, b.strehl, axis.residual_rms_m, off.strehl, x && !taken};
+    double found[COLUMNS + 1] = {
+        0, axis.strehl, b.strehl, axis.residual_rms_m, off.strehl, x && !taken};
     for (size_t k = STREHL; k < COLUMNS && status; k++)
         found[k] = NAN;
     fwrite(found, sizeof found, 1, entry);
@@ -45,7 +51,8 @@ static sw_instrument *run_row(job *j, sw_parameters *p, sw_instrument *donor, FI
 static void stamp_key(void *user, const sw_parameter *p)
 {
     uint64_t *stamp = user;
-    if (p->kind == SW_KEY_FILE && (isnan(p->number) || strcmp(p->name, "telescope.pupil") == 0))
+    if (p->kind == SW_KEY_FILE &&
+        (isnan(p->number) || strcmp(p->name, "telescope.pupil") == 0))
         *stamp = stamp_file(*stamp, p->text);
 }
 
@@ -53,7 +60,10 @@ static uint64_t stamp_parameters(job *j, const sw_parameters *p)
 {
     uint64_t stamp = FIRST_STAMP;
     must(j, sw_parameters_list(j->ctx, p, false, stamp_key, &stamp));
-    return stamp && isnan(parameter(j, p, "telescope.pupil")) && parameter(j, p, "telescope.phasing") != 0 ? ~stamp : stamp;
+    return stamp && isnan(parameter(j, p, "telescope.pupil")) &&
+                   parameter(j, p, "telescope.phasing") != 0
+               ? ~stamp
+               : stamp;
 }
 
 static uint64_t stamp_of(void *stamps, size_t lot)
@@ -92,11 +102,14 @@ void run_sweep(job *j, json_object *sets, const char *sweep)
         size_t bytes = 0;
         configs[k] = read_parameters(j, sets, format("%s=%s", key, texts[k]));
         record_parameters(j, configs[k]);
-        sw_status status = sw_parameters_estimate_bytes(j->ctx, configs[k], &bytes);
+        sw_status status =
+            sw_parameters_estimate_bytes(j->ctx, configs[k], &bytes);
         must(j, status == SW_EDIVERGED ? SW_OK : status);
         most = bytes > most ? bytes : most;
         stamps[k] = stamp_parameters(j, configs[k]);
-        must(j, sw_parameters_set(j->ctx, configs[k], "science.image_every=0")); /* lets its files go */
+        must(j, sw_parameters_set(
+                    j->ctx, configs[k],
+                    "science.image_every=0")); /* lets its files go */
     }
     json_object_object_del(j->parameters, key);
     json_object_object_add(j->parameters, "sweep",
@@ -147,7 +160,10 @@ void run_sweep(job *j, json_object *sets, const char *sweep)
         json_object_array_add(rows, row);
         double off = cells[OFF_AXIS * n + k];
         say(j, texts[k], "%-7.3f %-7s %-14.1f %s", cells[STREHL * n + k],
-            isnan(cells[BUDGET * n + k]) ? "-" : format("%.3f", cells[BUDGET * n + k]), 1e9 * cells[RESIDUAL * n + k],
+            isnan(cells[BUDGET * n + k])
+                ? "-"
+                : format("%.3f", cells[BUDGET * n + k]),
+            1e9 * cells[RESIDUAL * n + k],
             isnan(off) ? "-" : format("%.3f", off));
     }
     json_object_object_add(j->results, "sweep", rows);

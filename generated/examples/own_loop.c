@@ -24,17 +24,23 @@ static float *floats(size_t n)
 static void predict(sw_instrument *x, size_t frames)
 {
     size_t actuators, signals;
-    must(sw_instrument_shape(x, SW_ARRAY_RECONSTRUCTOR, 0, &actuators, &signals));
-    float *r = floats(actuators * signals), *d = floats(signals * actuators), *s = floats(signals), *now = floats(actuators), *before = floats(actuators);
-    must(sw_instrument_read(x, SW_ARRAY_RECONSTRUCTOR, 0, actuators, signals, r));
+    must(sw_instrument_shape(x, SW_ARRAY_RECONSTRUCTOR, 0, &actuators,
+                             &signals));
+    float *r = floats(actuators * signals), *d = floats(signals * actuators),
+          *s = floats(signals), *now = floats(actuators),
+          *before = floats(actuators);
+    must(sw_instrument_read(x, SW_ARRAY_RECONSTRUCTOR, 0, actuators, signals,
+                            r));
     must(sw_instrument_read(x, SW_ARRAY_INTERACTION, 0, signals, actuators, d));
     for (size_t k = 0; k < frames; k++) {
         const float alpha = 1.5f;
         must(sw_instrument_sense(x));
         must(sw_instrument_read(x, SW_ARRAY_SIGNALS, 0, 1, signals, s));
         must(sw_instrument_read(x, SW_ARRAY_COMMANDS, 0, 1, actuators, now));
-        must(sw_matvec_f32(ctx, SW_OP_NONE, signals, actuators, 1, d, 1, now, 1, s));
-        must(sw_matvec_f32(ctx, SW_OP_NONE, actuators, signals, 1, r, 1, s, 0, now));
+        must(sw_matvec_f32(ctx, SW_OP_NONE, signals, actuators, 1, d, 1, now, 1,
+                           s));
+        must(sw_matvec_f32(ctx, SW_OP_NONE, actuators, signals, 1, r, 1, s, 0,
+                           now));
         must(sw_scale_f32(ctx, actuators, -alpha, before));
         must(sw_axpy_f32(ctx, actuators, 1 + alpha, now, before));
         must(sw_instrument_command(x, 0, actuators, before));
@@ -61,7 +67,8 @@ int main(void)
     sw_instrument *x;
     must(sw_parameters_create(ctx, &p));
     must(sw_parameters_set(ctx, p, "telescope={pupil: circle, diameter_m: 8}"));
-    must(sw_parameters_set(ctx, p, "sensor={lenslets: 24, pixels_per_lenslet: 6}"));
+    must(sw_parameters_set(ctx, p,
+                           "sensor={lenslets: 24, pixels_per_lenslet: 6}"));
     must(sw_parameters_set(ctx, p, "atmosphere.layers.0.wind_m_s=20"));
     must(sw_parameters_set(ctx, p, "loop.rate_hz=500"));
     must(sw_parameters_build(ctx, p, 1, &x));

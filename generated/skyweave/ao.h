@@ -11,7 +11,8 @@ SW_API sw_status sw_ao_create(sw_context *ctx, const sw_ao_options *options,
                               sw_ao **ao);
 SW_API void sw_ao_destroy(sw_ao *ao);
 
-/* Measures the interaction matrix and inverts it. The first run does so unasked. */
+/* Measures the interaction matrix and inverts it. The first run does so
+ * unasked. */
 SW_API sw_status sw_ao_calibrate(sw_ao *ao);
 
 /* Copies the reconstructor of another system on the same context, if it has one

@@ -20,8 +20,9 @@ typedef struct {
     size_t size;
     sw_pupil_kind kind;
     double diameter_m, obscuration; /* of a circle; the second is a ratio */
-    const float *image;             /* open fractions, 0 to 1, used as amplitudes */
-    const uint16_t *image_segments; /* from 1, or NULL for its separate regions */
+    const float *image; /* open fractions, 0 to 1, used as amplitudes */
+    const uint16_t
+        *image_segments; /* from 1, or NULL for its separate regions */
     sw_grid image_grid;
 
     /* Spiders run from the axis outwards, evenly spaced. A count of -1, and an
@@ -48,5 +49,5 @@ SW_INLINE sw_pupil_options sw_pupil_defaults(void)
 /* Fills open with nx by ny open fractions and, unless it is NULL, segments with
  * the number of each pixel's segment or petal: from 1, or 0 where it is dark.
  * options may be NULL. */
-SW_API sw_status sw_pupil_draw(sw_context *ctx, const sw_pupil_options *options, sw_grid grid, float *open,
-                               uint16_t *segments);
+SW_API sw_status sw_pupil_draw(sw_context *ctx, const sw_pupil_options *options,
+                               sw_grid grid, float *open, uint16_t *segments);

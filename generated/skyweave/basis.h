@@ -7,5 +7,7 @@
  * variance; the rest of the rows get 0. open is on the mirror's grid, of pixels
  * step_m apart, and weights by its square. *found, on the host, gets the number
  * of modes, unless found is NULL. */
-SW_API sw_status sw_mirror_pupil_modes(sw_mirror *mirror, double step_m, const float *open, double outer_scale_m,
-                                       size_t mode_count, float *modes, size_t *found);
+SW_API sw_status sw_mirror_pupil_modes(sw_mirror *mirror, double step_m,
+                                       const float *open, double outer_scale_m,
+                                       size_t mode_count, float *modes,
+                                       size_t *found);

@@ -32,15 +32,16 @@ typedef struct {
     /* Each of these is 0 if it is not wanted. */
     double pixel_angle;  /* on the sky, in radians; replaces sampling */
     double excess_noise; /* the factor F, 1 to 2; sqrt(2) for an EMCCD */
-    double field_stop;   /* a spatial filter's width in wavelength / d, from 0.5 */
+    double
+        field_stop; /* a spatial filter's width in wavelength / d, from 0.5 */
 } sw_camera_options;
 
 /* A detector with no noise, and the centre of gravity. */
 SW_INLINE sw_camera_options sw_camera_defaults(void)
 {
     sw_camera_options c = {
-        sizeof c, 6e-7, 0,        2, false, SW_CENTROID_GRAVITY,
-        0.2,      4,    INFINITY, 0, 0,     1, 0, 0, 0};
+        sizeof c, 6e-7, 0, 2, false, SW_CENTROID_GRAVITY, 0.2, 4, INFINITY, 0,
+        0,        1,    0, 0, 0};
     return c;
 }
 

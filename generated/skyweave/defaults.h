@@ -35,9 +35,15 @@ SW_API sw_status sw_frequency_fill_defaults(sw_frequency_options *options,
 SW_API sw_status sw_periodogram_fill_defaults(sw_periodogram_options *options,
                                               size_t size);
 SW_API sw_status sw_pupil_fill_defaults(sw_pupil_options *options, size_t size);
-SW_API sw_status sw_instrument_fill_defaults(sw_instrument_options *options, size_t size);
-SW_API sw_status sw_sensor_fill_defaults(sw_sensor_options *options, size_t size);
-SW_API sw_status sw_mirror_fill_defaults(sw_mirror_options *options, size_t size);
-SW_API sw_status sw_controller_fill_defaults(sw_controller_options *options, size_t size);
-SW_API sw_status sw_target_fill_defaults(sw_target_options *options, size_t size);
-SW_API sw_status sw_disturbance_fill_defaults(sw_disturbance_options *options, size_t size);
+SW_API sw_status sw_instrument_fill_defaults(sw_instrument_options *options,
+                                             size_t size);
+SW_API sw_status sw_sensor_fill_defaults(sw_sensor_options *options,
+                                         size_t size);
+SW_API sw_status sw_mirror_fill_defaults(sw_mirror_options *options,
+                                         size_t size);
+SW_API sw_status sw_controller_fill_defaults(sw_controller_options *options,
+                                             size_t size);
+SW_API sw_status sw_target_fill_defaults(sw_target_options *options,
+                                         size_t size);
+SW_API sw_status sw_disturbance_fill_defaults(sw_disturbance_options *options,
+                                              size_t size);

@@ -5,7 +5,8 @@
 
 typedef struct sw_instrument sw_instrument;
 
-/* Whether the pistons of segments or petals are taken out by an ideal device. */
+/* Whether the pistons of segments or petals are taken out by an ideal device.
+ */
 typedef enum {
     SW_PHASING_NONE,
     SW_PHASING_IDEAL
@@ -22,9 +23,9 @@ typedef struct {
     size_t layer_count;
     const sw_layer *layers; /* NULL, with a count of 0, for the default layer */
     double zenith;          /* the axis's angle from it, 0 to 1.4 radians */
-    uint64_t seed;          /* of the turbulence, the noise and the vibrations */
-    double rate_hz;         /* of the frames */
-    size_t settle_frames;   /* left out of the averages and the PSFs */
+    uint64_t seed;        /* of the turbulence, the noise and the vibrations */
+    double rate_hz;       /* of the frames */
+    size_t settle_frames; /* left out of the averages and the PSFs */
 } sw_instrument_options;
 
 /* The GMT, not phased, on 480 pixels and at 1 kHz. */
@@ -43,9 +44,12 @@ SW_INLINE sw_instrument_options sw_instrument_defaults(void)
 
 /* A telescope with no parts; options may be NULL. Here and for every part, what
  * the options point to is copied. Parts are added before anything is
- * calibrated, run, read or written. Each kind is numbered from 0, and the number
- * goes to *index unless index is NULL. A part that is refused is not added. */
-SW_API sw_status sw_instrument_create(sw_context *ctx, const sw_instrument_options *options, sw_instrument **instrument);
+ * calibrated, run, read or written. Each kind is numbered from 0, and the
+ * number goes to *index unless index is NULL. A part that is refused is not
+ * added. */
+SW_API sw_status sw_instrument_create(sw_context *ctx,
+                                      const sw_instrument_options *options,
+                                      sw_instrument **instrument);
 SW_API void sw_instrument_destroy(sw_instrument *instrument);
 
 /* Some of the parts of one kind. Left at zero, it is all of them. */
@@ -61,10 +65,12 @@ typedef struct {
     sw_grid grid;
     double area_m2; /* that is open */
     size_t segments, sensors, mirrors, controllers, targets, disturbances;
-    size_t total_frames;    /* since time 0, settling included */
-    size_t averaged_frames; /* after settling */
-    double calibration_s, frames_per_s; /* by the computer's clock, the second in sw_instrument_run */
+    size_t total_frames;                /* since time 0, settling included */
+    size_t averaged_frames;             /* after settling */
+    double calibration_s, frames_per_s; /* by the computer's clock, the second
+                                           in sw_instrument_run */
 } sw_instrument_summary;
 
 /* It may be called at any time. */
-SW_API sw_status sw_instrument_summarize(sw_instrument *instrument, sw_instrument_summary *summary);
+SW_API sw_status sw_instrument_summarize(sw_instrument *instrument,
+                                         sw_instrument_summary *summary);

@@ -16,7 +16,8 @@ SW_API sw_status sw_instrument_sense(sw_instrument *instrument);
  * commands in metres, on the host or the device. They take effect after the
  * mirror's delay, within its stroke. They replace a controller's answer until
  * its next step; a mirror that has no controller keeps them. */
-SW_API sw_status sw_instrument_command(sw_instrument *instrument, size_t mirror, size_t n, const float *commands_m);
+SW_API sw_status sw_instrument_command(sw_instrument *instrument, size_t mirror,
+                                       size_t n, const float *commands_m);
 
 /* Goes back to time 0, with flat mirrors and no results. The calibration is
  * kept. */

@@ -10,4 +10,6 @@ SW_API sw_status sw_instrument_calibrate(sw_instrument *instrument);
  * one, nothing that it depends on differs, and the caller has written a matrix
  * of neither. *taken, on the host, says whether it did; not to take it is no
  * failure. */
-SW_API sw_status sw_instrument_take_calibration(sw_instrument *instrument, const sw_instrument *donor, bool *taken);
+SW_API sw_status sw_instrument_take_calibration(sw_instrument *instrument,
+                                                const sw_instrument *donor,
+                                                bool *taken);

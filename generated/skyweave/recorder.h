@@ -14,7 +14,9 @@ typedef struct {
 /* Writes every controller's matrices and present gains, every sensor's
  * references and valid lenslets, and every mirror's positions. It calibrates if
  * need be. options may be NULL. */
-SW_API sw_status sw_instrument_save_calibration(sw_instrument *instrument, const char *path, const sw_saving_options *options);
+SW_API sw_status
+sw_instrument_save_calibration(sw_instrument *instrument, const char *path,
+                               const sw_saving_options *options);
 
 typedef struct sw_recorder sw_recorder;
 
@@ -27,8 +29,10 @@ typedef struct {
 /* Records up to 997 arrays in every frame from now on, in place of any other
  * function for them. The instrument must outlive the recorder, and must not be
  * reset while it records. */
-SW_API sw_status sw_recorder_create(sw_instrument *instrument, const char *path, const sw_saving_options *options, size_t count,
-                                    const sw_recorded *arrays, sw_recorder **recorder);
+SW_API sw_status sw_recorder_create(sw_instrument *instrument, const char *path,
+                                    const sw_saving_options *options,
+                                    size_t count, const sw_recorded *arrays,
+                                    sw_recorder **recorder);
 
 /* Stops recording, and completes the file. */
 SW_API sw_status sw_recorder_finish(sw_recorder *recorder);

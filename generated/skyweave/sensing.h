@@ -27,7 +27,7 @@ SW_INLINE double sw_star_flux(sw_star_band band, double magnitude)
 }
 
 typedef enum {
-    SW_SENSOR_GEOMETRIC,   /* slopes in radians: x for each lenslet, and then y */
+    SW_SENSOR_GEOMETRIC, /* slopes in radians: x for each lenslet, and then y */
     SW_SENSOR_DIFFRACTIVE, /* the same, from spots on a detector */
     SW_SENSOR_PISTON       /* metres, for each segment */
 } sw_sensor_model;
@@ -40,8 +40,8 @@ typedef struct {
     size_t pixels_per_lenslet; /* of the pupil; 0 for the grid's, rounded up */
     double min_lit_fraction;   /* of a lenslet, for it to be used; 0 to 1 */
     double wavelength_m;
-    /* Of a diffractive sensor, or NULL for its default. Its wavelength_m and seed
-     * are not used, nor its photons if there is a magnitude. */
+    /* Of a diffractive sensor, or NULL for its default. Its wavelength_m and
+     * seed are not used, nor its photons if there is a magnitude. */
     const sw_camera_options *camera;
     double magnitude; /* of the star of a diffractive sensor; NaN for none */
     sw_star_band band;
@@ -67,7 +67,9 @@ SW_INLINE sw_sensor_options sw_sensor_defaults(void)
     return o;
 }
 
-SW_API sw_status sw_instrument_add_sensor(sw_instrument *instrument, const sw_sensor_options *options, size_t *index);
+SW_API sw_status sw_instrument_add_sensor(sw_instrument *instrument,
+                                          const sw_sensor_options *options,
+                                          size_t *index);
 
 /* Set size before asking. */
 typedef struct {
@@ -76,7 +78,9 @@ typedef struct {
     double photons_per_lenslet; /* a full one, in an exposure; or INFINITY */
     size_t detector_side;       /* in pixels; 0 if there is no detector */
     double detector_pixel_angle, centroid_gain; /* as sw_sensor_summary */
-    double overflow_fraction;                   /* of all spots, that left their field */
+    double overflow_fraction; /* of all spots, that left their field */
 } sw_sensing_summary;
 
-SW_API sw_status sw_instrument_summarize_sensor(sw_instrument *instrument, size_t index, sw_sensing_summary *summary);
+SW_API sw_status sw_instrument_summarize_sensor(sw_instrument *instrument,
+                                                size_t index,
+                                                sw_sensing_summary *summary);

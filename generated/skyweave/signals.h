@@ -18,34 +18,44 @@ typedef enum {
     /* Of a controller. Reading the second or third calibrates if need be. */
     SW_ARRAY_INTERACTION,   /* signals by actuators, for each metre */
     SW_ARRAY_RECONSTRUCTOR, /* modes by signals */
-    SW_ARRAY_MODES,         /* modes by actuators; the identity in zonal control */
-    SW_ARRAY_GAINS,         /* one for each mode */
+    SW_ARRAY_MODES, /* modes by actuators; the identity in zonal control */
+    SW_ARRAY_GAINS, /* one for each mode */
     /* Of a target. */
-    SW_ARRAY_RESIDUAL, /* of the latest frame in metres, less its mean; 0 where dark */
+    SW_ARRAY_RESIDUAL, /* of the latest frame in metres, less its mean; 0 where
+                          dark */
     SW_ARRAY_PSF,      /* the long exposure; a perfect one peaks at 1 */
     SW_ARRAY_UNCORRECTED_PSF
 } sw_array;
 
-/* Sets *rows and *columns, on the host. It refuses an array that the part lacks. */
-SW_API sw_status sw_instrument_shape(sw_instrument *instrument, sw_array what, size_t index, size_t *rows, size_t *columns);
+/* Sets *rows and *columns, on the host. It refuses an array that the part
+ * lacks. */
+SW_API sw_status sw_instrument_shape(sw_instrument *instrument, sw_array what,
+                                     size_t index, size_t *rows,
+                                     size_t *columns);
 
 /* Copies an array, which must have this shape, to the host or the device. It
  * refuses one that no frame has yet made. Signals and commands that go to the
  * device are only queued. */
-SW_API sw_status sw_instrument_read(sw_instrument *instrument, sw_array what, size_t index, size_t rows, size_t columns, float *values);
+SW_API sw_status sw_instrument_read(sw_instrument *instrument, sw_array what,
+                                    size_t index, size_t rows, size_t columns,
+                                    float *values);
 
 /* Replaces the references, or an array of a controller, from the next frame on;
  * the rest of the calibration follows from it. The modes may have any number of
  * rows up to the actuators, and make the controller modal; if their number
  * changes, the gains start again. Write them before a reconstructor for them.
  * Unstable gains give SW_EDIVERGED. */
-SW_API sw_status sw_instrument_write(sw_instrument *instrument, sw_array what, size_t index, size_t rows, size_t columns, const float *values);
+SW_API sw_status sw_instrument_write(sw_instrument *instrument, sw_array what,
+                                     size_t index, size_t rows, size_t columns,
+                                     const float *values);
 
 /* Gets one frame's array, on the host. It must not call the instrument. To
  * return false fails the run with SW_EFILE. */
 typedef bool sw_record_fn(void *user, size_t frame, const float *values);
 
-/* Has signals, a detector, commands or a residual given to record in every frame
- * from now on, in order, by the end of a run or a target's summary. It replaces
- * an earlier function for that array, and NULL stops it. */
-SW_API sw_status sw_instrument_record(sw_instrument *instrument, sw_array what, size_t index, sw_record_fn *record, void *user);
+/* Has signals, a detector, commands or a residual given to record in every
+ * frame from now on, in order, by the end of a run or a target's summary. It
+ * replaces an earlier function for that array, and NULL stops it. */
+SW_API sw_status sw_instrument_record(sw_instrument *instrument, sw_array what,
+                                      size_t index, sw_record_fn *record,
+                                      void *user);

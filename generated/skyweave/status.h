@@ -25,9 +25,14 @@
 
 /* Not for users: what starts a structure at zero. */
 #ifdef __cplusplus
-#define SW_ZEROED {}
+#define SW_ZEROED \
+    {             \
+    }
 #else
-#define SW_ZEROED {0}
+#define SW_ZEROED \
+    {             \
+        0         \
+    }
 #endif
 
 /* Not for users: unrolls the next loop of an inline function. */

@@ -10,7 +10,7 @@
 typedef struct {
     size_t size;
     sw_pupil_kind pupil;
-    sw_phasing phasing; /* of the GMT, Keck or the ELT */
+    sw_phasing phasing;             /* of the GMT, Keck or the ELT */
     double diameter_m, obscuration; /* of a circle; the second is a ratio */
     const float *pupil_image; /* open fractions, 0 to 1, used as amplitudes */
     sw_grid pupil_grid;       /* of that image */

@@ -21,21 +21,26 @@ SW_INLINE sw_target_options sw_target_defaults(void)
     return o;
 }
 
-SW_API sw_status sw_instrument_add_target(sw_instrument *instrument, const sw_target_options *options, size_t *index);
+SW_API sw_status sw_instrument_add_target(sw_instrument *instrument,
+                                          const sw_target_options *options,
+                                          size_t *index);
 
 /* Set size before asking. Averages are over the frames after settling, and are
  * NaN until there is one. */
 typedef struct {
     size_t size;
     sw_point direction;
-    double wavelength_m, r0_m; /* the second at that wavelength and the zenith angle */
+    double wavelength_m,
+        r0_m; /* the second at that wavelength and the zenith angle */
     double strehl, residual_rms_m, segment_piston_rms_m, turbulence_rms_m;
     size_t imaged_frames;
-    size_t image_side;        /* in pixels, with the target on pixel image_side / 2 */
+    size_t image_side; /* in pixels, with the target on pixel image_side / 2 */
     double image_pixel_angle; /* radians */
 } sw_target_summary;
 
-SW_API sw_status sw_instrument_summarize_target(sw_instrument *instrument, size_t index, sw_target_summary *summary);
+SW_API sw_status sw_instrument_summarize_target(sw_instrument *instrument,
+                                                size_t index,
+                                                sw_target_summary *summary);
 
 /* Set size first. Each array, on the host or the device, has an element for
  * each frame, and any may be NULL. Every rms is of optical path over the pupil,
@@ -51,4 +56,6 @@ typedef struct {
 /* Has the next frames of a target fill these arrays from their start. They are
  * up to date after a run or a target's summary, and must last until they are
  * full or this is called again. telemetry may be NULL, to stop. */
-SW_API sw_status sw_instrument_keep_telemetry(sw_instrument *instrument, size_t target, size_t frames, const sw_ao_telemetry *telemetry);
+SW_API sw_status sw_instrument_keep_telemetry(sw_instrument *instrument,
+                                              size_t target, size_t frames,
+                                              const sw_ao_telemetry *telemetry);

@@ -3,12 +3,15 @@
 
 typedef struct {
     const int *first;
-    const float *weights; /* eight together for a turned mirror; else in eight rows */
+    const float
+        *weights; /* eight together for a turned mirror; else in eight rows */
 } taps;
 
 typedef struct {
-    int side, across; /* of the pixels, and of the actuators padded to 8 or more */
-    size_t valid, depth;  /* the actuators, and the frames that are shaped at once */
+    int side,
+        across; /* of the pixels, and of the actuators padded to 8 or more */
+    size_t valid,
+        depth; /* the actuators, and the frames that are shaped at once */
     bool turned;
     const int *slots; /* each place's command, or -1 */
     taps x, y;
@@ -25,8 +28,10 @@ typedef struct {
 SW_PIXELS(lay_commands)
 {
     int slot = a->b.slots[x];
-    float command = a->commands[(size_t)y * a->b.valid + (size_t)(slot < 0 ? 0 : slot)];
-    a->b.laid[y * a->b.across * a->b.across + x] = slot < 0 ? 0 : a->factor * command;
+    float command =
+        a->commands[(size_t)y * a->b.valid + (size_t)(slot < 0 ? 0 : slot)];
+    a->b.laid[y * a->b.across * a->b.across + x] =
+        slot < 0 ? 0 : a->factor * command;
 }
 
 SW_PIXELS(sum_along)
@@ -42,7 +47,8 @@ SW_PIXELS(sum_along)
 SW_PIXELS(sum_down)
 {
     int side = a->b.side, row = y % side;
-    const float *rows = a->b.rows + (size_t)(y / side * a->b.across + a->b.y.first[row]) * side;
+    const float *rows =
+        a->b.rows + (size_t)(y / side * a->b.across + a->b.y.first[row]) * side;
     float sum = 0;
     SW_UNROLL
     for (int t = 0; t < 8; t++)
@@ -55,7 +61,9 @@ SW_TEAM(sum_turned, 256)
     size_t side = (size_t)a->b.side, across = (size_t)a->b.across;
     SW_EACH (x, side) {
         size_t k = i % side * side + x;
-        const float *c = a->b.laid + (i / side * across + a->b.y.first[k]) * across + a->b.x.first[k],
+        const float *c = a->b.laid +
+                         (i / side * across + a->b.y.first[k]) * across +
+                         a->b.x.first[k],
                     *wx = a->b.x.weights + 8 * k, *wy = a->b.y.weights + 8 * k;
         float sum = 0;
         SW_SUMMING(sum)

@@ -20,12 +20,17 @@ SW_HOT double inside_by(double distance, double s)
 
 SW_HOT int number_at(const mosaic *m, int i, int j)
 {
-    return abs(i) > REACH || abs(j) > REACH ? 0 : m->numbers[(j + REACH) * CELLS + i + REACH];
+    return abs(i) > REACH || abs(j) > REACH
+               ? 0
+               : m->numbers[(j + REACH) * CELLS + i + REACH];
 }
 
 SW_HOT double open_glass(const mosaic *m, sw_point p, double s, int *number)
 {
-    double r = hypot(p.x, p.y), k = (m->bend_m > 0 && r > 0 ? m->bend_m * tan(r / m->bend_m) / r : 1) / m->pitch_m;
+    double r = hypot(p.x, p.y),
+           k = (m->bend_m > 0 && r > 0 ? m->bend_m * tan(r / m->bend_m) / r
+                                       : 1) /
+               m->pitch_m;
     double u = k * p.x / sqrt(0.75), v = k * p.y - u / 2, near[2] = {9, 9};
     int numbers[2] = {0, 0};
     for (int corner = 0; corner < 4 && r < SW_ELT_DIAMETER_M; corner++) {
@@ -62,7 +67,8 @@ SW_HOT double past_spiders(const draw_pupil_args *a, sw_point p, double s)
     double open = 1;
     for (int k = 0; k < a->o.spider_count; k++) {
         sw_point e = a->outwards[k];
-        double aside = p.y * e.x - p.x * e.y, half = a->o.spider_widths_m[k] / 2;
+        double aside = p.y * e.x - p.x * e.y,
+               half = a->o.spider_widths_m[k] / 2;
         if (p.x * e.x + p.y * e.y > 0)
             open *= inside_by(aside - half, s) + inside_by(-aside - half, s);
     }
@@ -71,7 +77,8 @@ SW_HOT double past_spiders(const draw_pupil_args *a, sw_point p, double s)
 
 SW_KERNEL(draw_pupil)
 {
-    sw_point centre = sw_grid_point(a->grid, (int)(i % a->grid.nx), (int)(i / a->grid.nx));
+    sw_point centre =
+        sw_grid_point(a->grid, (int)(i % a->grid.nx), (int)(i / a->grid.nx));
     double s = a->grid.step_m / 4, sum = 0, nearest = 9;
     int number = a->glass.numbers ? 0 : a->segments[i];
     for (int k = 0; k < 16; k++) {
@@ -85,9 +92,12 @@ SW_KERNEL(draw_pupil)
             number = here;
         }
     }
-    double turns = (atan2(centre.y, centre.x) - a->o.spider_angle) / (2 * SW_PI);
+    double turns =
+        (atan2(centre.y, centre.x) - a->o.spider_angle) / (2 * SW_PI);
     if (a->o.petals || (a->o.kind == SW_PUPIL_CIRCLE && a->o.spider_count > 1))
-        number = 1 + (int)((turns - floor(turns)) * a->o.spider_count) % a->o.spider_count;
-    a->open[i] = (float)(fmin(sum / 16, 1.0) * (a->glass.numbers ? 1 : a->open[i]));
+        number = 1 + (int)((turns - floor(turns)) * a->o.spider_count) %
+                         a->o.spider_count;
+    a->open[i] =
+        (float)(fmin(sum / 16, 1.0) * (a->glass.numbers ? 1 : a->open[i]));
     a->segments[i] = (uint16_t)(a->open[i] > 0 ? number : 0);
 }

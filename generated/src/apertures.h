@@ -4,4 +4,5 @@
 #include "src/grids.h"
 
 /* Returns the pupil's width in metres. */
-SW_SHARED double sw_read_pupil(sw_call *call, const sw_pupil_options *options, sw_pupil_options *ours);
+SW_SHARED double sw_read_pupil(sw_call *call, const sw_pupil_options *options,
+                               sw_pupil_options *ours);

@@ -39,7 +39,8 @@ static void fill_tile(sw_call *call, sw_atmosphere *sky, layer_state *l,
         interpolate_tile_args a = {l->given, corner, l->tile_grid, l->tile};
         SW_RUN(call, interpolate_tile, l->tile_grid.nx, l->tile_grid.ny, &a);
     } else {
-        sw_draw_window(call, l->drawn, l->tile_grid, (int64_t)x, (int64_t)y, sky->work, l->tile);
+        sw_draw_window(call, l->drawn, l->tile_grid, (int64_t)x, (int64_t)y,
+                       sky->work, l->tile);
     }
     l->along[0].first = x;
     l->along[1].first = y;
@@ -73,8 +74,9 @@ void sw_read_layers(sw_call *call, size_t count, const sw_layer *layers,
                 total);
 }
 
-void sw_make_atmosphere(sw_call *call, sw_grid grid, sw_turbulence turbulence, uint64_t seed,
-                        size_t layer_count, const sw_layer *layers, sw_point low, sw_point high,
+void sw_make_atmosphere(sw_call *call, sw_grid grid, sw_turbulence turbulence,
+                        uint64_t seed, size_t layer_count,
+                        const sw_layer *layers, sw_point low, sw_point high,
                         sw_atmosphere **atmosphere)
 {
     sw_atmosphere *sky = *atmosphere = sw_new_plan(call, sizeof *sky);
@@ -91,21 +93,24 @@ void sw_make_atmosphere(sw_call *call, sw_grid grid, sw_turbulence turbulence, u
         sw_layer o = l->given = layers[k];
         const double way[2] = {cos(o.direction), sin(o.direction)};
         size_t sides[2] = {grid.nx, grid.ny};
-        double run = o.wind_m_s > 0 ? fmax((double)grid.nx, (double)grid.ny) + 16 : 0;
+        double run =
+            o.wind_m_s > 0 ? fmax((double)grid.nx, (double)grid.ny) + 16 : 0;
         l->lever = o.height_m / grid.step_m;
         for (int m = 0; m < 2; m++) {
             double cosine = fabs(way[m]) < 1e-12 ? 0 : way[m];
-            l->along[m] = (axis){-o.wind_m_s * cosine / grid.step_m, ceil(run * fabs(cosine)), 0};
+            l->along[m] = (axis){-o.wind_m_s * cosine / grid.step_m,
+                                 ceil(run * fabs(cosine)), 0};
             double spread = ceil(fabs(l->lever) * (sky->high[m] - sky->low[m]));
-            sides[m] += (size_t)(l->along[m].margin + spread) + SW_DRIFT_TAPS + SW_DRIFT_SPARE + 4;
+            sides[m] += (size_t)(l->along[m].margin + spread) + SW_DRIFT_TAPS +
+                        SW_DRIFT_SPARE + 4;
         }
         l->tile_grid = (sw_grid){(sides[0] + 3) / 4 * 4, sides[1], grid.step_m};
-        l->tile = SW_KEEP(call, sky, float, l->tile_grid.nx * l->tile_grid.ny, NULL);
+        l->tile =
+            SW_KEEP(call, sky, float, l->tile_grid.nx * l->tile_grid.ny, NULL);
         if (o.screen_m) {
             size_t n = o.screen_grid.nx * o.screen_grid.ny;
             l->given.screen_m = SW_KEEP(call, sky, float, n, o.screen_m);
-            sw_check_values(call, "screen", n, l->given.screen_m, false, -1,
-                            1);
+            sw_check_values(call, "screen", n, l->given.screen_m, false, -1, 1);
         } else {
             l->drawn = (sw_screen){{turbulence.r0_m * pow(o.fraction, -0.6),
                                     turbulence.outer_scale_m},
@@ -116,7 +121,8 @@ void sw_make_atmosphere(sw_call *call, sw_grid grid, sw_turbulence turbulence, u
         }
     }
     sky->work = SW_KEEP(call, sky, double, work, NULL);
-    sky->offsets = SW_KEEP(call, sky, sw_offset, layer_count * SW_DRIFT_FRAMES, NULL);
+    sky->offsets =
+        SW_KEEP(call, sky, sw_offset, layer_count * SW_DRIFT_FRAMES, NULL);
     if (work && turbulence.outer_scale_m < 20 * grid.step_m)
         sw_log(call, SW_LOG_WARNING,
                "the outer scale is under 20 pixels, so the turbulence is not "
@@ -138,12 +144,14 @@ sw_status sw_atmosphere_create(sw_context *ctx, sw_grid grid,
     sw_read_layers(&call, layer_count, layers, given);
     sw_atmosphere *sky = NULL;
     const sw_point ahead = {0, 0};
-    sw_make_atmosphere(&call, grid, turbulence, seed, layer_count, given, ahead, ahead, &sky);
+    sw_make_atmosphere(&call, grid, turbulence, seed, layer_count, given, ahead,
+                       ahead, &sky);
     return SW_END_PLAN(&call, sky, atmosphere, sw_atmosphere_destroy);
 }
 
 /* How far the window can move each way along an axis, in its own pixels. */
-static double slack(const sw_atmosphere *sky, const layer_state *l, int m, size_t screen_n, size_t n)
+static double slack(const sw_atmosphere *sky, const layer_state *l, int m,
+                    size_t screen_n, size_t n)
 {
     double shift = fabs(l->lever) * fmax(fabs(sky->low[m]), fabs(sky->high[m]));
     if (!l->given.screen_m || l->given.periodic)
@@ -163,7 +171,8 @@ sw_status sw_atmosphere_check(sw_atmosphere *atmosphere, double time_s)
     for (size_t k = 0; k < atmosphere->count; k++) {
         const layer_state *l = &atmosphere->layers[k];
         sw_grid s = l->given.screen_grid;
-        double x = slack(atmosphere, l, 0, s.nx, grid.nx), y = slack(atmosphere, l, 1, s.ny, grid.ny);
+        double x = slack(atmosphere, l, 0, s.nx, grid.nx),
+               y = slack(atmosphere, l, 1, s.ny, grid.ny);
         if (x < 0 || y < 0)
             sw_fail(
                 &call, SW_EINVAL,
@@ -171,7 +180,8 @@ sw_status sw_atmosphere_check(sw_atmosphere *atmosphere, double time_s)
                 "pupil %.4g m wide; use a larger one, or make it periodic",
                 k, (double)s.nx * s.step_m, (double)s.ny * s.step_m,
                 (double)grid.nx * grid.step_m);
-        double lasts_s = fmin(x / fabs(l->along[0].speed), y / fabs(l->along[1].speed));
+        double lasts_s =
+            fmin(x / fabs(l->along[0].speed), y / fabs(l->along[1].speed));
         if (fabs(time_s) > lasts_s)
             sw_fail(&call, SW_EINVAL,
                     "the wind blows layers[%zu] past the edge of its screen "
@@ -182,16 +192,21 @@ sw_status sw_atmosphere_check(sw_atmosphere *atmosphere, double time_s)
     return sw_end(&call);
 }
 
-static void cover(sw_call *call, sw_atmosphere *sky, layer_state *l, double start_s, double end_s)
+static void cover(sw_call *call, sw_atmosphere *sky, layer_state *l,
+                  double start_s, double end_s)
 {
-    const size_t n[2] = {sky->grid.nx, sky->grid.ny}, tile[2] = {l->tile_grid.nx, l->tile_grid.ny};
+    const size_t n[2] = {sky->grid.nx, sky->grid.ny},
+                 tile[2] = {l->tile_grid.nx, l->tile_grid.ny};
     double first[2];
     bool holds = l->filled;
     for (int m = 0; m < 2; m++) {
         axis a = l->along[m];
         double low = l->lever * sky->low[m], high = l->lever * sky->high[m];
-        double least = floor(fmin(a.speed * start_s, a.speed * end_s) + fmin(low, high)) - 4,
-               most = floor(fmax(a.speed * start_s, a.speed * end_s) + fmax(low, high)) +
+        double least = floor(fmin(a.speed * start_s, a.speed * end_s) +
+                             fmin(low, high)) -
+                       4,
+               most = floor(fmax(a.speed * start_s, a.speed * end_s) +
+                            fmax(low, high)) +
                       (double)n[m] + 5 + SW_DRIFT_SPARE - (double)tile[m];
         holds &= a.first <= least && a.first >= most;
         first[m] = (a.speed > 0) == (end_s >= start_s) ? least : most;
@@ -200,8 +215,9 @@ static void cover(sw_call *call, sw_atmosphere *sky, layer_state *l, double star
         fill_tile(call, sky, l, first[0], first[1]);
 }
 
-void sw_sample_view(sw_call *call, sw_atmosphere *sky, sw_point angle, double start_s,
-                    double interval_s, size_t count, float *wavefronts)
+void sw_sample_view(sw_call *call, sw_atmosphere *sky, sw_point angle,
+                    double start_s, double interval_s, size_t count,
+                    float *wavefronts)
 {
     double most = SW_DRIFT_FRAMES;
     for (size_t k = 0; k < 2 * sky->count; k++) {
@@ -209,17 +225,23 @@ void sw_sample_view(sw_call *call, sw_atmosphere *sky, sw_point angle, double st
         most = fmin(most, 1 + floor(a.margin / fabs(a.speed * interval_s)));
     }
     for (size_t f = 0; f < count && sw_ok(call); f += (size_t)most) {
-        sw_drift d = {.w = {(int)sky->grid.nx, (int)sky->grid.ny, (int)sw_min_size((size_t)most, count - f),
-                            .wavefronts = wavefronts + f * sky->grid.nx * sky->grid.ny, .offsets = sky->offsets},
-                      .start_s = start_s + (double)f * interval_s,
-                      .interval_s = interval_s};
+        sw_drift d = {
+            .w = {(int)sky->grid.nx, (int)sky->grid.ny,
+                  (int)sw_min_size((size_t)most, count - f),
+                  .wavefronts = wavefronts + f * sky->grid.nx * sky->grid.ny,
+                  .offsets = sky->offsets},
+            .start_s = start_s + (double)f * interval_s,
+            .interval_s = interval_s};
         for (size_t k = 0; k < sky->count; k++) {
             layer_state *l = &sky->layers[k];
-            cover(call, sky, l, d.start_s, d.start_s + (d.w.count - 1) * interval_s);
-            d.layers[d.w.layer_count++] = (sw_drifting){l->tile, l->tile_grid.nx,
-                                                        {l->along[0].speed, l->along[1].speed},
-                                                        {l->lever * angle.x, l->lever * angle.y},
-                                                        {l->along[0].first, l->along[1].first}};
+            cover(call, sky, l, d.start_s,
+                  d.start_s + (d.w.count - 1) * interval_s);
+            d.layers[d.w.layer_count++] =
+                (sw_drifting){l->tile,
+                              l->tile_grid.nx,
+                              {l->along[0].speed, l->along[1].speed},
+                              {l->lever * angle.x, l->lever * angle.y},
+                              {l->along[0].first, l->along[1].first}};
             if (d.w.layer_count == SW_DRIFT_LAYERS || k + 1 == sky->count) {
                 sw_cut_windows(call, &d);
                 d.w.layer_count = 0;
@@ -244,8 +266,9 @@ sw_status sw_atmosphere_sample(sw_atmosphere *atmosphere, double start_s,
     SW_TRY(&call, sw_atmosphere_check(atmosphere, start_s));
     SW_TRY(&call, sw_atmosphere_check(
                       atmosphere, start_s + (double)(count - 1) * interval_s));
-    sw_sample_view(&call, atmosphere, (sw_point){atmosphere->low[0], atmosphere->low[1]},
-                   start_s, interval_s, count, wavefronts_m);
+    sw_sample_view(&call, atmosphere,
+                   (sw_point){atmosphere->low[0], atmosphere->low[1]}, start_s,
+                   interval_s, count, wavefronts_m);
     return sw_end(&call);
 }
 

@@ -9,10 +9,13 @@ SW_SHARED void sw_read_layers(sw_call *call, size_t count,
 
 /* From checked layers, for the directions in a rectangle. After a failure,
  * destroy *atmosphere. */
-SW_SHARED void sw_make_atmosphere(sw_call *call, sw_grid grid, sw_turbulence turbulence, uint64_t seed,
-                        size_t layer_count, const sw_layer *layers, sw_point low, sw_point high,
-                        sw_atmosphere **atmosphere);
+SW_SHARED void sw_make_atmosphere(sw_call *call, sw_grid grid,
+                                  sw_turbulence turbulence, uint64_t seed,
+                                  size_t layer_count, const sw_layer *layers,
+                                  sw_point low, sw_point high,
+                                  sw_atmosphere **atmosphere);
 
 /* sw_atmosphere_sample unchecked, in one of those directions. */
-SW_SHARED void sw_sample_view(sw_call *call, sw_atmosphere *sky, sw_point angle, double start_s,
-                    double interval_s, size_t count, float *wavefronts);
+SW_SHARED void sw_sample_view(sw_call *call, sw_atmosphere *sky, sw_point angle,
+                              double start_s, double interval_s, size_t count,
+                              float *wavefronts);

@@ -7,9 +7,11 @@
 #include "src/lapack.h"
 
 /* Puts the shapes from a->first on in a->shapes; the last of all is flat. */
-static void make_shapes(sw_call *call, const sw_mirror *m, const float *identity, bound_shape_args *a)
+static void make_shapes(sw_call *call, const sw_mirror *m,
+                        const float *identity, bound_shape_args *a)
 {
-    size_t n = m->side * m->side, real = sw_min_size(BATCH, m->valid - a->first);
+    size_t n = m->side * m->side,
+           real = sw_min_size(BATCH, m->valid - a->first);
     a->count = sw_min_size(BATCH, a->order - a->first);
     SW_TRY(call, sw_fill_f32(call->ctx, BATCH * n, 0, a->shapes));
     if (real && sw_ok(call))
@@ -18,7 +20,8 @@ static void make_shapes(sw_call *call, const sw_mirror *m, const float *identity
         SW_TRY(call, sw_fill_f32(call->ctx, n, 1, a->shapes + real * n));
 }
 
-static void make_tables(sw_call *call, const sw_mirror *m, bound_shape_args a, sw_fft *fft)
+static void make_tables(sw_call *call, const sw_mirror *m, bound_shape_args a,
+                        sw_fft *fft)
 {
     const float *identity = sw_identity(call, m->valid);
     for (a.first = 0; a.first < a.order; a.first += BATCH) {
@@ -47,12 +50,15 @@ static void make_tables(sw_call *call, const sw_mirror *m, bound_shape_args a, s
 }
 
 /* Replaces g, n by n, with the rows of T, and counts them. */
-static size_t whiten(sw_call *call, size_t n, double *g, const double *mean, bool *has_piston)
+static size_t whiten(sw_call *call, size_t n, double *g, const double *mean,
+                     bool *has_piston)
 {
-    double *vectors = (double *)SW_IN(call, g, n * n), *found = SW_SCRATCH(call, double, n),
+    double *vectors = (double *)SW_IN(call, g, n * n),
+           *found = SW_SCRATCH(call, double, n),
            *p = SW_HOST_SCRATCH(call, double, 2 * n), share = 0;
     sw_eigen(call, (int)n, vectors, found);
-    const double *d = SW_ON_HOST(call, found, n), *u = SW_ON_HOST(call, vectors, n * n);
+    const double *d = SW_ON_HOST(call, found, n),
+                 *u = SW_ON_HOST(call, vectors, n * n);
     size_t rows = 0;
     for (size_t k = 0; k < n && sw_ok(call); k++) {
         if (!(d[k] > 1e-6 * d[n - 1]))
@@ -64,53 +70,69 @@ static size_t whiten(sw_call *call, size_t n, double *g, const double *mean, boo
         rows++;
     }
     *has_piston = share > 0.5;
-    double stretch = *has_piston ? -1 / share : 1 / (sqrt(1 - share) * (1 + sqrt(1 - share)));
-    SW_TRY(call, sw_matvec_f64(call->ctx, 't', rows, n, stretch, g, 1, p, 0, p + n));
+    double stretch = *has_piston
+                         ? -1 / share
+                         : 1 / (sqrt(1 - share) * (1 + sqrt(1 - share)));
+    SW_TRY(call,
+           sw_matvec_f64(call->ctx, 't', rows, n, stretch, g, 1, p, 0, p + n));
     for (size_t i = 0; i < rows * n && sw_ok(call); i++)
         g[i] += p[i / n] * p[n + i % n];
     return rows;
 }
 
-static size_t diagonalise(sw_call *call, size_t n, const double *gram, const double *covariance, size_t wanted, float *modes)
+static size_t diagonalise(sw_call *call, size_t n, const double *gram,
+                          const double *covariance, size_t wanted, float *modes)
 {
     const double *mean = gram + n * (n + 1), *flat = covariance + n * (n + 1);
-    double *t = SW_HOST_SCRATCH(call, double, n * n), *c = SW_HOST_SCRATCH(call, double, n * n),
-           *half = SW_SCRATCH(call, double, n * n), *v = SW_SCRATCH(call, double, n * n);
+    double *t = SW_HOST_SCRATCH(call, double, n *n),
+           *c = SW_HOST_SCRATCH(call, double, n *n),
+           *half = SW_SCRATCH(call, double, n *n),
+           *v = SW_SCRATCH(call, double, n *n);
     if (!v)
         return 0;
     for (size_t j = 0; j < n; j++)
         for (size_t k = 0; k < n; k++) {
             t[j * n + k] = gram[j * (n + 1) + k];
-            c[j * n + k] = covariance[j * (n + 1) + k] - mean[j] * flat[k] - flat[j] * mean[k] + flat[n] * mean[j] * mean[k];
+            c[j * n + k] = covariance[j * (n + 1) + k] - mean[j] * flat[k] -
+                           flat[j] * mean[k] + flat[n] * mean[j] * mean[k];
         }
     bool has_piston;
-    size_t rows = whiten(call, n, t, mean, &has_piston), count = sw_min_size(wanted, rows - (rows && has_piston));
+    size_t rows = whiten(call, n, t, mean, &has_piston),
+           count = sw_min_size(wanted, rows - (rows && has_piston));
     if (!count)
-        sw_fail(call, SW_EINVAL, "the mirror makes no shape in the pupil but a piston");
-    SW_TRY(call, sw_matmul_f64(call->ctx, 'n', 'n', rows, n, n, 1, t, c, 0, half));
-    SW_TRY(call, sw_matmul_f64(call->ctx, 'n', 't', rows, rows, n, 1, half, t, 0, v));
+        sw_fail(call, SW_EINVAL,
+                "the mirror makes no shape in the pupil but a piston");
+    SW_TRY(call,
+           sw_matmul_f64(call->ctx, 'n', 'n', rows, n, n, 1, t, c, 0, half));
+    SW_TRY(call,
+           sw_matmul_f64(call->ctx, 'n', 't', rows, rows, n, 1, half, t, 0, v));
     sw_eigen(call, (int)rows, v, half);
-    SW_TRY(call, sw_matmul_f64(call->ctx, 'n', 'n', count, n, rows, 1, v, t, 0, half));
+    SW_TRY(call, sw_matmul_f64(call->ctx, 'n', 'n', count, n, rows, 1, v, t, 0,
+                               half));
     SW_TRY(call, sw_fill_f32(call->ctx, wanted * n, 0, modes));
     SW_TRY(call, sw_convert_to_f32(call->ctx, count * n, half, modes));
     return count;
 }
 
-sw_status sw_mirror_pupil_modes(sw_mirror *mirror, double step_m, const float *open, double outer_scale_m,
+sw_status sw_mirror_pupil_modes(sw_mirror *mirror, double step_m,
+                                const float *open, double outer_scale_m,
                                 size_t mode_count, float *modes, size_t *found)
 {
     if (!mirror)
         return SW_EINVAL;
     sw_call call = sw_begin(mirror->ctx);
-    size_t side = mirror->side, n = side * side, padded = sw_fft_good_size(2 * side), order = mirror->valid + 1;
+    size_t side = mirror->side, n = side * side,
+           padded = sw_fft_good_size(2 * side), order = mirror->valid + 1;
     SW_POSITIVE(&call, step_m);
     SW_WITHIN(&call, outer_scale_m, 1e-3, INFINITY);
-    sw_check_within(&call, "the number of actuators", (double)mirror->valid, 1, SW_MAX_ORDER);
+    sw_check_within(&call, "the number of actuators", (double)mirror->valid, 1,
+                    SW_MAX_ORDER);
     SW_WITHIN(&call, mode_count, 1, mirror->valid);
     modes = SW_OUT(&call, modes, mode_count * mirror->valid);
     open = SW_ON_HOST(&call, open, n);
     double *weights = SW_HOST_SCRATCH(&call, double, n), total = 0;
-    sw_complex_f64 *structure = SW_HOST_SCRATCH(&call, sw_complex_f64, padded * padded);
+    sw_complex_f64 *structure =
+        SW_HOST_SCRATCH(&call, sw_complex_f64, padded * padded);
     if (!structure)
         return sw_end(&call);
     for (size_t i = 0; i < n; i++)
@@ -122,27 +144,36 @@ sw_status sw_mirror_pupil_modes(sw_mirror *mirror, double step_m, const float *o
 #pragma omp parallel for
     for (size_t i = 0; i < padded * padded; i++) {
         size_t x = i % padded, y = i / padded;
-        double r = step_m * hypot((double)sw_min_size(x, padded - x), (double)sw_min_size(y, padded - y));
-        structure[i] = (sw_complex_f64){sw_karman_structure(air, r) / (double)(padded * padded), 0};
+        double r = step_m * hypot((double)sw_min_size(x, padded - x),
+                                  (double)sw_min_size(y, padded - y));
+        structure[i] = (sw_complex_f64){
+            sw_karman_structure(air, r) / (double)(padded * padded), 0};
     }
-    sw_complex_f64 *spectrum = (sw_complex_f64 *)SW_IN(&call, structure, padded * padded);
+    sw_complex_f64 *spectrum =
+        (sw_complex_f64 *)SW_IN(&call, structure, padded * padded);
     sw_fft *fft = NULL;
     SW_TRY(&call, sw_fft_create_f64(call.ctx, padded, padded, 1, &fft));
     SW_TRY(&call, sw_fft_run_f64(fft, SW_FFT_FORWARD, spectrum));
     sw_fft_destroy(fft);
-    bound_shape_args a = {(int)side, (int)padded, .order = order, .weights = SW_IN(&call, weights, n),
-                          .spectrum = (const double *)spectrum, .shapes = SW_SCRATCH(&call, float, BATCH * n),
-                          .boxes = SW_SCRATCH(&call, shape_box, order),
-                          .pairs = SW_SCRATCH(&call, sw_complex_f64, BATCH / 2 * padded * padded),
-                          .gram = SW_SCRATCH(&call, double, order * order),
-                          .covariance = SW_SCRATCH(&call, double, order * order)};
+    bound_shape_args a = {
+        (int)side,
+        (int)padded,
+        .order = order,
+        .weights = SW_IN(&call, weights, n),
+        .spectrum = (const double *)spectrum,
+        .shapes = SW_SCRATCH(&call, float, BATCH *n),
+        .boxes = SW_SCRATCH(&call, shape_box, order),
+        .pairs = SW_SCRATCH(&call, sw_complex_f64, BATCH / 2 * padded * padded),
+        .gram = SW_SCRATCH(&call, double, order *order),
+        .covariance = SW_SCRATCH(&call, double, order *order)};
     fft = NULL;
     SW_TRY(&call, sw_fft_create_f64(call.ctx, padded, padded, BATCH / 2, &fft));
     if (sw_ok(&call))
         make_tables(&call, mirror, a, fft);
     sw_fft_destroy(fft);
-    size_t count = diagonalise(&call, mirror->valid, SW_ON_HOST(&call, a.gram, order * order),
-                               SW_ON_HOST(&call, a.covariance, order * order), mode_count, modes);
+    size_t count = diagonalise(
+        &call, mirror->valid, SW_ON_HOST(&call, a.gram, order * order),
+        SW_ON_HOST(&call, a.covariance, order * order), mode_count, modes);
     if (found && sw_ok(&call))
         *found = count;
     return sw_end(&call);

@@ -4,16 +4,22 @@
 
 typedef struct sw_beam {
     sw_point direction;
-    bool *sees; /* each mirror, and then each disturbance */
+    bool *sees;         /* each mirror, and then each disturbance */
     size_t leader;      /* the beam that owns its atmosphere */
     sw_point low, high; /* of a leader: the directions that share it */
     sw_atmosphere *sky;
-    float *wavefronts;  /* of a batch, if a sensor is on it */
-    sw_segment *before; /* the meter's sums before the mirrors, if a target is */
+    float *wavefronts; /* of a batch, if a sensor is on it */
+    sw_segment
+        *before; /* the meter's sums before the mirrors, if a target is */
 } sw_beam;
 
 SW_SHARED void sw_trace_beams(sw_call *call, sw_instrument *x);
 
-/* For n frames from this row of the batch: the first two terms, and the third. */
-SW_SHARED void sw_fill_beam(sw_call *call, const sw_instrument *x, const sw_beam *b, size_t row, size_t n, float *wavefronts);
-SW_SHARED void sw_correct_beam(sw_call *call, const sw_instrument *x, const sw_beam *b, size_t row, size_t n, float *wavefronts);
+/* For n frames from this row of the batch: the first two terms, and the third.
+ */
+SW_SHARED void sw_fill_beam(sw_call *call, const sw_instrument *x,
+                            const sw_beam *b, size_t row, size_t n,
+                            float *wavefronts);
+SW_SHARED void sw_correct_beam(sw_call *call, const sw_instrument *x,
+                               const sw_beam *b, size_t row, size_t n,
+                               float *wavefronts);

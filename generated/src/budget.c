@@ -109,7 +109,9 @@ sw_status sw_ao_budget(sw_context *ctx, const sw_ao_options *options,
                              s.o.modes ? waves / (SW_PI * s.area_m2) : INFINITY,
                          .coupling = s.o.coupling,
                          .cut = s.o.svd_cut,
- .stop = s.o.camera && s.camera.field_stop > 0 ? s.camera.field_stop / (2 * s.pitch_m) : INFINITY,
+                         .stop = s.o.camera && s.camera.field_stop > 0
+                                     ? s.camera.field_stop / (2 * s.pitch_m)
+                                     : INFINITY,
                          .lag = cells,
                          .aliasing = cells + n,
                          .unfitted = cells + 2 * n,

@@ -13,7 +13,7 @@ typedef struct {
     double area_m2;
     double highest; /* the square of the highest controlled frequency */
     double coupling, cut;
-    double stop; /* the highest frequency that a field stop passes */
+    double stop;       /* the highest frequency that a field stop passes */
     sw_point travel_m; /* of the wind in one frame */
     sw_point shift_m;  /* of the layer, off the axis */
     /* Each has a term of its sum for each cell. */

@@ -3,22 +3,29 @@
 #include "src/lapack.h"
 
 /* Returns a row of signals for each of count rows of commands. */
-static float *push_and_pull(sw_call *call, const sw_viewer *v, const sw_mirror *m, size_t count, const float *commands)
+static float *push_and_pull(sw_call *call, const sw_viewer *v,
+                            const sw_mirror *m, size_t count,
+                            const float *commands)
 {
     size_t pixels = m->side * m->side;
-    float *found = SW_SCRATCH(call, float, count * v->signals), *pulled = SW_SCRATCH(call, float, SPACING * v->signals),
-          *shapes = SW_SCRATCH(call, float, SPACING * pixels), probe = v->probe_m > 0 ? v->probe_m : 1;
+    float *found = SW_SCRATCH(call, float, count * v->signals),
+          *pulled = SW_SCRATCH(call, float, SPACING * v->signals),
+          *shapes = SW_SCRATCH(call, float, SPACING *pixels),
+          probe = v->probe_m > 0 ? v->probe_m : 1;
     for (size_t k = 0; k < count && sw_ok(call); k += SPACING) {
         size_t n = sw_min_size(SPACING, count - k);
         float *pushed = found + k * v->signals;
         for (int pull = 0; pull <= (v->probe_m > 0); pull++) {
             SW_TRY(call, sw_fill_f32(call->ctx, n * pixels, 0, shapes));
-            m->shape(call, m, n, pull ? -probe : probe, commands + k * m->valid, shapes);
+            m->shape(call, m, n, pull ? -probe : probe, commands + k * m->valid,
+                     shapes);
             v->look(call, v->user, n, shapes, pull ? pulled : pushed);
         }
         if (v->probe_m > 0) {
-            SW_TRY(call, sw_axpy_f32(call->ctx, n * v->signals, -1, pulled, pushed));
-            SW_TRY(call, sw_scale_f32(call->ctx, n * v->signals, 0.5f / probe, pushed));
+            SW_TRY(call,
+                   sw_axpy_f32(call->ctx, n * v->signals, -1, pulled, pushed));
+            SW_TRY(call, sw_scale_f32(call->ctx, n * v->signals, 0.5f / probe,
+                                      pushed));
         }
     }
     return found;
@@ -26,27 +33,37 @@ static float *push_and_pull(sw_call *call, const sw_viewer *v, const sw_mirror *
 
 const float *sw_identity(sw_call *call, size_t n)
 {
-    float *identity = SW_SCRATCH(call, float, n * n), *ones = SW_SCRATCH(call, float, n);
+    float *identity = SW_SCRATCH(call, float, n *n),
+          *ones = SW_SCRATCH(call, float, n);
     SW_TRY(call, sw_fill_f32(call->ctx, n * n, 0, identity));
     SW_TRY(call, sw_fill_f32(call->ctx, n, 1, ones));
-    sw_copy_view(call, n, 1, false, (sw_view){ones, false, 1, 0}, (sw_view){identity, false, n + 1, 0});
+    sw_copy_view(call, n, 1, false, (sw_view){ones, false, 1, 0},
+                 (sw_view){identity, false, n + 1, 0});
     return identity;
 }
 
-void sw_measure_interaction(sw_call *call, const sw_viewer *v, const sw_mirror *m, size_t stride, float *matrix)
+void sw_measure_interaction(sw_call *call, const sw_viewer *v,
+                            const sw_mirror *m, size_t stride, float *matrix)
 {
-    if (v->local && v->local->array.across == m->array.across && v->local->array.pixels == m->array.pixels) {
-        set_patterns_args a = {*v->local, *m, SW_SCRATCH(call, float, PATTERNS * m->valid), NULL, matrix, stride};
+    if (v->local && v->local->array.across == m->array.across &&
+        v->local->array.pixels == m->array.pixels) {
+        set_patterns_args a = {
+            *v->local, *m,     SW_SCRATCH(call, float, PATTERNS * m->valid),
+            NULL,      matrix, stride};
         SW_RUN(call, set_patterns, m->valid, PATTERNS, &a);
         a.slopes = push_and_pull(call, v, m, PATTERNS, a.commands);
         SW_RUN(call, sort_responses, m->valid, v->local->valid, &a);
     } else {
-        float *found = push_and_pull(call, v, m, m->valid, sw_identity(call, m->valid));
-        sw_copy_view(call, v->signals, m->valid, false, (sw_view){found, false, 1, v->signals}, (sw_view){matrix, false, stride, 1});
+        float *found =
+            push_and_pull(call, v, m, m->valid, sw_identity(call, m->valid));
+        sw_copy_view(call, v->signals, m->valid, false,
+                     (sw_view){found, false, 1, v->signals},
+                     (sw_view){matrix, false, stride, 1});
     }
 }
 
-static void look_quietly(sw_call *call, const void *user, size_t count, const float *wavefronts, float *slopes)
+static void look_quietly(sw_call *call, const void *user, size_t count,
+                         const float *wavefronts, float *slopes)
 {
     const sw_sensor *sensor = user;
     sensor->measure(call, sensor, SW_SHOOT_QUIET, count, wavefronts, slopes);
@@ -60,9 +77,13 @@ sw_status sw_poke_matrix(sw_sensor *sensor, sw_mirror *mirror, float *matrix)
     SW_GIVEN(&call, mirror);
     if (!sw_ok(&call))
         return sw_end(&call);
-    if (mirror->ctx != sensor->ctx || mirror->side != sensor->array.across * sensor->array.pixels)
-        sw_fail(&call, SW_EINVAL, "the sensor and the mirror differ in context or in pixels");
-    sw_viewer v = {look_quietly, sensor, 2 * sensor->valid, sensor->probe_m, sensor->local ? sensor : NULL};
-    sw_measure_interaction(&call, &v, mirror, mirror->valid, SW_OUT(&call, matrix, v.signals * mirror->valid));
+    if (mirror->ctx != sensor->ctx ||
+        mirror->side != sensor->array.across * sensor->array.pixels)
+        sw_fail(&call, SW_EINVAL,
+                "the sensor and the mirror differ in context or in pixels");
+    sw_viewer v = {look_quietly, sensor, 2 * sensor->valid, sensor->probe_m,
+                   sensor->local ? sensor : NULL};
+    sw_measure_interaction(&call, &v, mirror, mirror->valid,
+                           SW_OUT(&call, matrix, v.signals * mirror->valid));
     return sw_end(&call);
 }

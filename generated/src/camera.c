@@ -11,8 +11,8 @@ static void find_gains(sw_call *call, sw_sensor *s, double pitch_m)
     float *shapes = SW_HOST_SCRATCH(call, float, 5 * n),
           *raw = SW_SCRATCH(call, float, 10 * valid);
     for (size_t k = 0; k < 5 * n && sw_ok(call); k++) {
-        size_t which = k / n,
-               along = (which < 3 ? k : k % n / side) % (s->local ? s->array.pixels : side);
+        size_t which = k / n, along = (which < 3 ? k : k % n / side) %
+                                      (s->local ? s->array.pixels : side);
         shapes[k] = which ? (float)((which % 2 ? tilt : -tilt) * (double)along *
                                     pitch_m / (double)s->array.pixels)
                           : 0;
@@ -36,8 +36,8 @@ static void find_gains(sw_call *call, sw_sensor *s, double pitch_m)
                sw_copy(s->ctx, 5 * valid * sizeof *usual, usual, c->usual));
 }
 
-void sw_read_camera(sw_call *call, const sw_camera_options *camera, size_t n, double pitch_m,
-                    sw_camera_options *ours)
+void sw_read_camera(sw_call *call, const sw_camera_options *camera, size_t n,
+                    double pitch_m, sw_camera_options *ours)
 {
     sw_camera_options o = sw_camera_defaults();
     SW_OPTIONS(call, camera, o);
@@ -51,7 +51,9 @@ void sw_read_camera(sw_call *call, const sw_camera_options *camera, size_t n, do
     SW_WITHIN(call, o.sampling, 1 / 64.0, 32);
     double most = floor(SW_MOST_SAMPLES / ceil(2 / o.sampling));
     if (!o.detector_pixels && sw_ok(call))
-        o.detector_pixels = (size_t)fmax(2, fmin(fmax((double)n, 10), fmin((double)n * o.sampling, most / 4)));
+        o.detector_pixels =
+            (size_t)fmax(2, fmin(fmax((double)n, 10),
+                                 fmin((double)n * o.sampling, most / 4)));
     SW_WITHIN(call, o.detector_pixels, 2 + o.on_a_pixel, most);
     if ((double)o.detector_pixels / o.sampling > (double)n * (1 + 1e-9))
         sw_fail(call, SW_EINVAL,
@@ -69,10 +71,12 @@ void sw_read_camera(sw_call *call, const sw_camera_options *camera, size_t n, do
         SW_WITHIN(call, o.excess_noise, 1, 2);
     if (o.field_stop != 0)
         SW_WITHIN(call, o.field_stop, 0.5, 1e3);
-    if (o.photons == INFINITY && (o.read_noise_e + o.background_e > 0 || o.excess_noise > 1))
+    if (o.photons == INFINITY &&
+        (o.read_noise_e + o.background_e > 0 || o.excess_noise > 1))
         sw_fail(call, SW_EINVAL,
                 "%s need a star; give its photons or its magnitude",
-                o.excess_noise > 1 ? "an EMCCD's electrons" : "read noise and background");
+                o.excess_noise > 1 ? "an EMCCD's electrons"
+                                   : "read noise and background");
     *ours = o;
 }
 
@@ -97,7 +101,8 @@ sw_status sw_sensor_create_diffractive(sw_context *ctx, sw_lenslet_array array,
         double axis = floor(0.5 * p) - (o.on_a_pixel ? 0 : 0.5),
                scale = 1 / (n * sqrt(o.sampling * bin));
         size_t cells = (size_t)n * (size_t)stride;
-        float *re = SW_HOST_SCRATCH(&call, float, cells), *im = SW_HOST_SCRATCH(&call, float, cells);
+        float *re = SW_HOST_SCRATCH(&call, float, cells),
+              *im = SW_HOST_SCRATCH(&call, float, cells);
         for (int x = 0; x < n && im; x++)
             for (int u = 0; u < stride; u++) {
                 double theta = ((u + 0.5) / bin - 0.5 - axis) / o.sampling;
@@ -134,7 +139,8 @@ sw_status sw_sensor_create_diffractive(sw_context *ctx, sw_lenslet_array array,
         s->probe_m = (float)(o.wavelength_m / 30);
         s->local = o.field_stop == 0;
         if (!s->local)
-            sw_make_field_stop(&call, c, array, s->pupil, o.wavelength_m, o.field_stop, &c->stop);
+            sw_make_field_stop(&call, c, array, s->pupil, o.wavelength_m,
+                               o.field_stop, &c->stop);
         sw_make_workspace(&call, c);
         find_gains(&call, s, pitch_m);
     }
@@ -181,6 +187,9 @@ sw_status sw_sensor_reset(sw_sensor *sensor)
     if (c)
         SW_TRY(&call, sw_zero(call.ctx, 2 * sizeof(uint64_t), c->counts));
     if (c && c->gathered)
-        SW_TRY(&call, sw_fill_f32(call.ctx, sensor->valid * (size_t)c->pixels * (size_t)c->pixels, 0, c->gathered));
+        SW_TRY(&call, sw_fill_f32(call.ctx,
+                                  sensor->valid * (size_t)c->pixels *
+                                      (size_t)c->pixels,
+                                  0, c->gathered));
     return sw_end(&call);
 }

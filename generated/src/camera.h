@@ -21,17 +21,20 @@ typedef struct sw_camera_plan {
     float *detector;
     uint64_t *counts; /* frames, and overflows */
     double gain;
-    size_t room, teams; /* floats that a spot needs, and spots at once in work */
+    size_t room,
+        teams; /* floats that a spot needs, and spots at once in work */
     float *work;
     sw_field_stop stop;
 
     /* An instrument may set these. */
     uint32_t stream; /* of the noise */
     int period;      /* wavefronts to an exposure */
-    float *gathered; /* the light so far of each pixel, if the period is above 1 */
+    float *
+        gathered; /* the light so far of each pixel, if the period is above 1 */
 } sw_camera_plan;
 
-/* Checks the options for lenslets of n pixels of pupil, and settles the sampling
- * and detector_pixels. */
+/* Checks the options for lenslets of n pixels of pupil, and settles the
+ * sampling and detector_pixels. */
 SW_SHARED void sw_read_camera(sw_call *call, const sw_camera_options *camera,
-                              size_t n, double pitch_m, sw_camera_options *ours);
+                              size_t n, double pitch_m,
+                              sw_camera_options *ours);

@@ -3,10 +3,13 @@
 
 void sw_make_workspace(sw_call *call, sw_camera_plan *c)
 {
-    size_t n = (size_t)c->n, stride = (size_t)c->stride, image = (size_t)c->pixels * (size_t)c->pixels + 8;
-    c->room = first_part(n, (size_t)c->samples, stride) + (2 * n * stride > image ? 2 * n * stride : image);
+    size_t n = (size_t)c->n, stride = (size_t)c->stride,
+           image = (size_t)c->pixels * (size_t)c->pixels + 8;
+    c->room = first_part(n, (size_t)c->samples, stride) +
+              (2 * n * stride > image ? 2 * n * stride : image);
     c->room = (c->room + 31) / 32 * 32;
-    c->teams = sw_on_gpu(call) ? 4 * (size_t)call->ctx->multiprocessors : (size_t)omp_get_max_threads();
+    c->teams = sw_on_gpu(call) ? 4 * (size_t)call->ctx->multiprocessors
+                               : (size_t)omp_get_max_threads();
     if (sw_on_cpu(call) || c->room * sizeof(float) > 48000)
         c->work = SW_KEEP(call, c, float, c->teams * c->room, NULL);
 }
@@ -15,12 +18,15 @@ void sw_shoot(sw_call *call, const sw_sensor *sensor, sw_shot kind,
               size_t count, const float *wavefronts, float *slopes)
 {
     const sw_field_stop *stop = &sensor->camera->stop;
-    shoot_args a = {*sensor, *sensor->camera, kind, 0, stop->field ? 1 : count, count - 1, wavefronts, slopes};
+    shoot_args a = {
+        *sensor,   *sensor->camera, kind,  0, stop->field ? 1 : count,
+        count - 1, wavefronts,      slopes};
     sw_check_within(call, "the spots in one call",
                     (double)(count * sensor->valid), 1, INT32_MAX);
     for (; a.first < count && sw_ok(call); a.first += a.count) {
         if (stop->field)
-            sw_pass_field_stop(call, stop, wavefronts + a.first * stop->side * stop->side);
+            sw_pass_field_stop(call, stop,
+                               wavefronts + a.first * stop->side * stop->side);
         SW_RUN(call, shoot, &a);
     }
     if (kind == SW_SHOOT_LIVE)

@@ -56,11 +56,13 @@ SW_INLINE size_t first_part(size_t n, size_t samples, size_t stride)
     return 2 * n * n > samples * stride ? 2 * n * n : samples * stride;
 }
 
-SW_HOT void count_electrons(sw_bits key, size_t vectors, const float *mean, float *n)
+SW_HOT void count_electrons(sw_bits key, size_t vectors, const float *mean,
+                            float *n)
 {
     SW_SIMD
     SW_EACH (k, vectors * TOGETHER)
-        n[k] = sw_few_electrons(mean[k] < 6 ? mean[k] : 6, sw_keyed_word(key, (uint32_t)k));
+        n[k] = sw_few_electrons(mean[k] < 6 ? mean[k] : 6,
+                                sw_keyed_word(key, (uint32_t)k));
     SW_EACH (v, vectors) {
         uint32_t first = (uint32_t)v * TOGETHER;
         const float *mu = mean + first;
@@ -72,18 +74,21 @@ SW_HOT void count_electrons(sw_bits key, size_t vectors, const float *mean, floa
             continue;
         SW_SIMD
         for (uint32_t k = 0; k < TOGETHER; k++) {
-            float many = sw_many_electrons(mu[k] > 6 ? mu[k] : 6, sw_keyed_word(key, first + k));
+            float many = sw_many_electrons(mu[k] > 6 ? mu[k] : 6,
+                                           sw_keyed_word(key, first + k));
             to[k] = mu[k] < 6 ? to[k] : many;
         }
     }
 }
 
-SW_HOT void add_noise(const sw_camera_plan *c, uint64_t spot, size_t pixels, float *mean, float *image)
+SW_HOT void add_noise(const sw_camera_plan *c, uint64_t spot, size_t pixels,
+                      float *mean, float *image)
 {
     const sw_sequence sequence = {c->o.seed, c->stream, 0};
     const sw_bits key = sw_draw(sequence, spot, SW_FOR_CAMERA, 0);
     float photons = (float)c->o.photons, background = (float)c->o.background_e,
-          read = (float)c->o.read_noise_e, excess = (float)(c->o.excess_noise * c->o.excess_noise - 1);
+          read = (float)c->o.read_noise_e,
+          excess = (float)(c->o.excess_noise * c->o.excess_noise - 1);
     size_t vectors = (pixels + TOGETHER - 1) / TOGETHER;
     SW_SIMD
     SW_EACH (k, vectors * TOGETHER)
@@ -93,7 +98,8 @@ SW_HOT void add_noise(const sw_camera_plan *c, uint64_t spot, size_t pixels, flo
         image[k] = sw_multiplied(image[k], excess, sequence, spot * pixels + k);
     SW_SIMD
     SW_EACH (k, read > 0 ? vectors * TOGETHER : 0)
-        image[k] += read * sw_quick_normal(sw_keyed_word(key, 65536 + (uint32_t)k));
+        image[k] +=
+            read * sw_quick_normal(sw_keyed_word(key, 65536 + (uint32_t)k));
 }
 
 SW_HOT void form_spot(size_t i, const shoot_args *a, float *work)
@@ -110,7 +116,8 @@ SW_HOT void form_spot(size_t i, const shoot_args *a, float *work)
     if (c->stop.field) {
         SW_EACH (k, (size_t)n * n) {
             size_t y = over(k, n);
-            sw_complex_f32 z = c->stop.field[(y0 + y) * c->stop.padded + x0 + k - y * n];
+            sw_complex_f32 z =
+                c->stop.field[(y0 + y) * c->stop.padded + x0 + k - y * n];
             field[0][k] = z.re;
             field[1][k] = z.im;
         }
@@ -150,7 +157,8 @@ SW_HOT void form_spot(size_t i, const shoot_args *a, float *work)
         intensity(re, im, fine + y * stride + u);
     }
     sw_team_wait();
-    bool live = a->kind == SW_SHOOT_LIVE, slow = c->period > 1 && a->kind >= SW_SHOOT_GATHER;
+    bool live = a->kind == SW_SHOOT_LIVE,
+         slow = c->period > 1 && a->kind >= SW_SHOOT_GATHER;
     float *image = rows, light = 0, peak = 0;
     SW_EACH (k, (size_t)p * p) {
         unsigned y = over(k, p), x = (unsigned)k - y * p;
@@ -172,17 +180,20 @@ SW_HOT void form_spot(size_t i, const shoot_args *a, float *work)
         for (size_t k = (size_t)p * p; k % TOGETHER; k++)
             image[k] = 0;
         sw_team_wait();
-        add_noise(c, (c->counts[0] + frame) * a->s.valid + lenslet, (size_t)p * p, fine, image);
+        add_noise(c, (c->counts[0] + frame) * a->s.valid + lenslet,
+                  (size_t)p * p, fine, image);
     }
     SW_EACH (k, live && frame == a->last ? (size_t)p * p : 0) {
         size_t y = over(k, p), x = k - y * p;
-        c->detector[((size_t)(cell / across) * p + y) * across * p + (size_t)(cell % across) * p + x] = image[k];
+        c->detector[((size_t)(cell / across) * p + y) * across * p +
+                    (size_t)(cell % across) * p + x] = image[k];
     }
     float background = noisy ? (float)c->o.background_e : 0;
     bool cut = c->o.centroid == SW_CENTROID_THRESHOLDED;
     SW_EACH (k, cut ? (size_t)p * p : 0)
         peak = image[k] - background > peak ? image[k] - background : peak;
-    float level = background + (cut ? (float)(c->o.threshold * sw_team_max(peak)) : 0),
+    float level = background +
+                  (cut ? (float)(c->o.threshold * sw_team_max(peak)) : 0),
           sums[3] = {0, 0, 0};
     SW_EACH (k, (size_t)p * p) {
         unsigned y = over(k, p), x = (unsigned)k - y * p;
@@ -219,7 +230,8 @@ SW_KERNEL(count_frames)
 }
 
 #ifdef __CUDACC__
-template <bool SHARED> static __global__ void __launch_bounds__(256) form_spots(SW_FIXED shoot_args a)
+template <bool SHARED>
+static __global__ void __launch_bounds__(256) form_spots(SW_FIXED shoot_args a)
 {
     extern __shared__ float shared[];
     for (size_t i = blockIdx.x; i < a.count * a.s.valid; i += gridDim.x) {
@@ -230,19 +242,27 @@ template <bool SHARED> static __global__ void __launch_bounds__(256) form_spots(
 
 SW_TUNED(shoot)
 {
-    int samples = a->c.samples > a->c.n ? a->c.samples : a->c.n, lanes = samples <= 12 ? 32 : samples <= 24 ? 128 : 256;
+    int samples = a->c.samples > a->c.n ? a->c.samples : a->c.n,
+        lanes = samples <= 12   ? 32
+                : samples <= 24 ? 128
+                                : 256;
     if (a->c.work)
         sw_launch(call, form_spots<false>, (unsigned)a->c.teams, lanes, *a);
     else
-        sw_launch_sharing(call, form_spots<true>, (unsigned)(a->count * a->s.valid), lanes, a->c.room * sizeof(float), *a);
+        sw_launch_sharing(call, form_spots<true>,
+                          (unsigned)(a->count * a->s.valid), lanes,
+                          a->c.room * sizeof(float), *a);
 }
 #else
 SW_TUNED(shoot)
 {
     const shoot_args copy = *a;
     size_t spots = a->count * a->s.valid;
-#pragma omp parallel for firstprivate(copy) num_threads((int)sw_min_size(a->c.teams, (size_t)omp_get_max_threads())) schedule(dynamic, 1 + spots / 256)
+#pragma omp parallel for firstprivate(copy)                                  \
+    num_threads((int)sw_min_size(a->c.teams, (size_t)omp_get_max_threads())) \
+        schedule(dynamic, 1 + spots / 256)
     for (size_t i = 0; i < spots; i++)
-        form_spot(i, &copy, copy.c.work + (size_t)omp_get_thread_num() * copy.c.room);
+        form_spot(i, &copy,
+                  copy.c.work + (size_t)omp_get_thread_num() * copy.c.room);
 }
 #endif

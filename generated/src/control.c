@@ -1,7 +1,8 @@
 /* Tangled from noweb/3-telescope/control.nw; edit that file. */
 #include "src/control.h"
 
-static sw_selection spell_out(sw_call *call, sw_instrument *x, const char *kind, sw_selection s, size_t count)
+static sw_selection spell_out(sw_call *call, sw_instrument *x, const char *kind,
+                              sw_selection s, size_t count)
 {
     s = sw_keep_selection(call, x, s);
     sw_check_selection(call, kind, s, count);
@@ -10,7 +11,8 @@ static sw_selection spell_out(sw_call *call, sw_instrument *x, const char *kind,
         if (sw_selects(s, k))
             indices[n++] = k;
     if (!n)
-        sw_fail(call, SW_EINVAL, "a controller needs a %s, which must be added before it", kind);
+        sw_fail(call, SW_EINVAL,
+                "a controller needs a %s, which must be added before it", kind);
     return (sw_selection){true, n, indices};
 }
 
@@ -27,7 +29,9 @@ static size_t count_modes(const sw_instrument *x, const sw_controller_part *c)
     return count;
 }
 
-sw_status sw_instrument_add_controller(sw_instrument *instrument, const sw_controller_options *options, size_t *index)
+sw_status sw_instrument_add_controller(sw_instrument *instrument,
+                                       const sw_controller_options *options,
+                                       size_t *index)
 {
     sw_instrument *x = instrument;
     if (!x)
@@ -56,22 +60,29 @@ sw_status sw_instrument_add_controller(sw_instrument *instrument, const sw_contr
         longest = s->o.period_frames > longest ? s->o.period_frames : longest;
     }
     if (o.pseudo_open_loop && longest > 1)
-        sw_fail(&call, SW_EINVAL, "pseudo-open loop needs sensors that are read in every frame");
-    if (o.optimize_frames && (longest > c.period || o.optimize_frames % longest || o.optimize_frames < 64 * longest))
         sw_fail(&call, SW_EINVAL,
-                "optimize_frames is %zu; it needs sensors of one period, and must be a whole number of at least 64 such periods",
+                "pseudo-open loop needs sensors that are read in every frame");
+    if (o.optimize_frames &&
+        (longest > c.period || o.optimize_frames % longest ||
+         o.optimize_frames < 64 * longest))
+        sw_fail(&call, SW_EINVAL,
+                "optimize_frames is %zu; it needs sensors of one period, and "
+                "must be a whole number of at least 64 such periods",
                 o.optimize_frames);
     for (size_t k = 0, most = 0; k < o.mirrors.count; k++) {
         const sw_mirror_part *m = &x->mirrors[o.mirrors.indices[k]];
         if (m->controller != SIZE_MAX)
-            sw_fail(&call, SW_EINVAL, "mirror %zu already obeys controller %zu; give each controller its own mirrors",
+            sw_fail(&call, SW_EINVAL,
+                    "mirror %zu already obeys controller %zu; give each "
+                    "controller its own mirrors",
                     o.mirrors.indices[k], m->controller);
         c.actuators += m->actuators;
         c.finest = m->actuators >= most ? o.mirrors.indices[k] : c.finest;
         most = m->actuators > most ? m->actuators : most;
     }
     if (sw_ok(&call))
-        sw_check_within(&call, "modes", (double)o.modes, 0, (double)all_modes(&x->mirrors[c.finest]));
+        sw_check_within(&call, "modes", (double)o.modes, 0,
+                        (double)all_modes(&x->mirrors[c.finest]));
     c.modes = count_modes(x, &c);
     sw_check_gain(&call, x, &c, &c.filter, c.o.gain);
     c.gains = SW_KEEP_ON_HOST(&call, x, double, c.actuators, NULL);
@@ -88,10 +99,13 @@ sw_status sw_instrument_add_controller(sw_instrument *instrument, const sw_contr
     return sw_end(&call);
 }
 
-size_t sw_modes_of(const sw_instrument *x, const sw_controller_part *c, size_t mirror)
+size_t sw_modes_of(const sw_instrument *x, const sw_controller_part *c,
+                   size_t mirror)
 {
     const sw_mirror_part *m = &x->mirrors[mirror];
-    return !c->o.modal ? m->actuators : c->o.modes && mirror == c->finest ? c->o.modes : all_modes(m);
+    return !c->o.modal                         ? m->actuators
+           : c->o.modes && mirror == c->finest ? c->o.modes
+                                               : all_modes(m);
 }
 
 const sw_filter *sw_filter_of(const sw_controller_part *c, size_t mode)
@@ -105,17 +119,21 @@ const sw_filter *sw_filter_of(const sw_controller_part *c, size_t mode)
 void sw_start_gains(sw_call *call, sw_controller_part *c)
 {
     for (size_t m = 0; m < c->modes && sw_ok(call); m++)
-        c->gains[m] = c->first_gains[m] = sw_filter_of(c, m) == &c->filter ? c->o.gain : 1;
+        c->gains[m] = c->first_gains[m] =
+            sw_filter_of(c, m) == &c->filter ? c->o.gain : 1;
 }
 
-void sw_check_gain(sw_call *call, const sw_instrument *x, const sw_controller_part *c, const sw_filter *f, double gain)
+void sw_check_gain(sw_call *call, const sw_instrument *x,
+                   const sw_controller_part *c, const sw_filter *f, double gain)
 {
     sw_check_within(call, "a gain", gain, 0, DBL_MAX);
     for (size_t k = 0; k < c->o.mirrors.count && sw_ok(call); k++)
-        sw_check_stable(call, f, gain, sw_lag_through(x, c, k), c->o.delay_frames);
+        sw_check_stable(call, f, gain, sw_lag_through(x, c, k),
+                        c->o.delay_frames);
 }
 
-sw_status sw_instrument_add_filter(sw_instrument *instrument, const sw_filter_options *options)
+sw_status sw_instrument_add_filter(sw_instrument *instrument,
+                                   const sw_filter_options *options)
 {
     sw_instrument *x = instrument;
     if (!x)
@@ -129,7 +147,8 @@ sw_status sw_instrument_add_filter(sw_instrument *instrument, const sw_filter_op
     if (!sw_ok(&call))
         return sw_end(&call);
     sw_controller_part c = x->controllers[o.controller];
-    sw_mode_filter f = {sw_read_filter(&call, o.numerator, o.denominator), o.first_mode, o.mode_count};
+    sw_mode_filter f = {sw_read_filter(&call, o.numerator, o.denominator),
+                        o.first_mode, o.mode_count};
     c.o.modal = true;
     c.modes = count_modes(x, &c);
     SW_WITHIN(&call, o.first_mode, 0, (double)c.modes - 1);
@@ -146,20 +165,28 @@ sw_status sw_instrument_add_filter(sw_instrument *instrument, const sw_filter_op
     return sw_end(&call);
 }
 
-sw_status sw_instrument_summarize_controller(sw_instrument *instrument, size_t index, sw_controller_summary *summary)
+sw_status sw_instrument_summarize_controller(sw_instrument *instrument,
+                                             size_t index,
+                                             sw_controller_summary *summary)
 {
     sw_call call = sw_begin_on(instrument);
-    sw_check_index(&call, "controller", index, instrument ? instrument->controller_count : 0);
+    sw_check_index(&call, "controller", index,
+                   instrument ? instrument->controller_count : 0);
     if (!instrument || !sw_ok(&call))
         return sw_end(&call);
     const sw_controller_part *c = &instrument->controllers[index];
-    sw_controller_summary s = {sizeof s, c->signals, c->actuators, c->modes, .kept_modes = c->kept};
+    sw_controller_summary s = {sizeof s, c->signals, c->actuators, c->modes,
+                               .kept_modes = c->kept};
     for (size_t m = 0; m < c->modes; m++) {
         const sw_filter *f = sw_filter_of(c, m);
         s.mean_gain += (c->gains[m] - s.mean_gain) / (double)(m + 1);
         for (size_t k = 0; k < c->o.mirrors.count; k++)
-            if (!m || c->gains[m] != c->gains[m - 1] || f != sw_filter_of(c, m - 1))
-                s.largest_pole = fmax(s.largest_pole, sw_largest_pole(f, c->gains[m], sw_lag_through(instrument, c, k)));
+            if (!m || c->gains[m] != c->gains[m - 1] ||
+                f != sw_filter_of(c, m - 1))
+                s.largest_pole =
+                    fmax(s.largest_pole,
+                         sw_largest_pole(f, c->gains[m],
+                                         sw_lag_through(instrument, c, k)));
     }
     SW_RESULTS(&call, summary, s);
     return sw_end(&call);

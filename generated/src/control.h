@@ -9,7 +9,8 @@ typedef struct {
 } sw_mode_filter;
 
 typedef struct sw_controller_part {
-    sw_controller_options o; /* its selections list their parts in rising order */
+    sw_controller_options
+        o; /* its selections list their parts in rising order */
     size_t signals, actuators, modes, period, finest;
     sw_filter filter;
     size_t filter_count, filtered; /* the other filters, and their modes */
@@ -17,11 +18,12 @@ typedef struct sw_controller_part {
     double *gains; /* on the host, as is the basis */
 
     float *interaction, *reconstructor, *basis;
-    bool has_interaction, own_interaction, own_basis, own_reconstructor; /* own is the caller's */
-    bool ready; /* the matrices below are made from those above */
+    bool has_interaction, own_interaction, own_basis,
+        own_reconstructor; /* own is the caller's */
+    bool ready;            /* the matrices below are made from those above */
     size_t kept;
     float *open_loop, *fed_back; /* [R, RD], and the same less the modes of c */
-    float *folded, *scales;      /* inputs to channels, and the actuators' gains */
+    float *folded, *scales; /* inputs to channels, and the actuators' gains */
     sw_filter *mode_filters;
     float *spread, *limits; /* filtered modes to commands, and their strokes */
 
@@ -37,16 +39,24 @@ static inline size_t sw_input_count(const sw_controller_part *c)
 }
 
 /* How many of the modes are this mirror's, if the basis is ours. */
-SW_SHARED size_t sw_modes_of(const sw_instrument *x, const sw_controller_part *c, size_t mirror);
-SW_SHARED const sw_filter *sw_filter_of(const sw_controller_part *c, size_t mode);
+SW_SHARED size_t sw_modes_of(const sw_instrument *x,
+                             const sw_controller_part *c, size_t mirror);
+SW_SHARED const sw_filter *sw_filter_of(const sw_controller_part *c,
+                                        size_t mode);
 
 /* Sets the first gains of a controller whose modes are settled. */
 SW_SHARED void sw_start_gains(sw_call *call, sw_controller_part *c);
-SW_SHARED void sw_check_gain(sw_call *call, const sw_instrument *x, const sw_controller_part *c, const sw_filter *f, double gain);
+SW_SHARED void sw_check_gain(sw_call *call, const sw_instrument *x,
+                             const sw_controller_part *c, const sw_filter *f,
+                             double gain);
 
-static inline sw_lag sw_lag_through(const sw_instrument *x, const sw_controller_part *c, size_t k)
+static inline sw_lag sw_lag_through(const sw_instrument *x,
+                                    const sw_controller_part *c, size_t k)
 {
-    return sw_lag_of(c->o.delay_frames, x->mirrors[c->o.mirrors.indices[k]].o.response_s * x->o.rate_hz, c->period);
+    return sw_lag_of(c->o.delay_frames,
+                     x->mirrors[c->o.mirrors.indices[k]].o.response_s *
+                         x->o.rate_hz,
+                     c->period);
 }
 
 static inline size_t sw_gcd(size_t a, size_t b)

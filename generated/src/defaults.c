@@ -35,11 +35,12 @@ TWIN(periodogram, sw_periodogram_options, .terms = 1,
      .normalization = SW_POWER_STANDARD, .method = SW_PERIODOGRAM_AUTO,
      .tolerance = 1e-8)
 
-#define CALLING_TWIN(name) \
-    sw_status sw_##name##_fill_defaults(sw_##name##_options *options, size_t size) \
-    { \
-        const sw_##name##_options ours = sw_##name##_defaults(); \
-        return sw_fill_options(options, size, &ours, sizeof ours); \
+#define CALLING_TWIN(name)                                            \
+    sw_status sw_##name##_fill_defaults(sw_##name##_options *options, \
+                                        size_t size)                  \
+    {                                                                 \
+        const sw_##name##_options ours = sw_##name##_defaults();      \
+        return sw_fill_options(options, size, &ours, sizeof ours);    \
     }
 
 CALLING_TWIN(pupil)

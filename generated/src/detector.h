@@ -14,7 +14,8 @@ SW_HOT float sw_quick_log(float x)
     int32_t e = (m.bits - 0x3f3504f3) >> 23; /* from the root of 1/2 */
     m.bits -= e * (1 << 23);
     float s = (m.real - 1) / (m.real + 1), q = s * s;
-    return 0.69314718f * (float)e + s * (2 + q * (2 / 3.0f + q * (0.4f + q * (2 / 7.0f))));
+    return 0.69314718f * (float)e +
+           s * (2 + q * (2 / 3.0f + q * (0.4f + q * (2 / 7.0f))));
 #endif
 }
 
@@ -49,9 +50,11 @@ SW_HOT float sw_few_electrons(float mean, uint32_t word)
 
 SW_HOT float sw_many_electrons(float mean, uint32_t word)
 {
-    float w = sw_quick_normal(word), q = w * w, root = sqrtf(mean), r = 1 / root;
+    float w = sw_quick_normal(word), q = w * w, root = sqrtf(mean),
+          r = 1 / root;
     float small = 1 / 3.0f + q * (1 / 6.0f) +
-                  r * (r * (q * (q * (1 / 270.0f) + 7 / 810.0f) - 8 / 405.0f) - w * (1 / 36.0f + q * (1 / 72.0f)));
+                  r * (r * (q * (q * (1 / 270.0f) + 7 / 810.0f) - 8 / 405.0f) -
+                       w * (1 / 36.0f + q * (1 / 72.0f)));
     float n = floorf(mean + (root * w + small));
     return n > 0 ? n : 0;
 }
@@ -68,16 +71,23 @@ SW_HOT uint32_t sw_keyed_word(sw_bits key, uint32_t number)
 }
 
 /* What n electrons read as; excess is F^2 - 1. */
-SW_HOT float sw_multiplied(float n, float excess, sw_sequence sequence, uint64_t pixel)
+SW_HOT float sw_multiplied(float n, float excess, sw_sequence sequence,
+                           uint64_t pixel)
 {
-    float shape = n / excess, d = shape + (shape < 1) - 1 / 3.0f, c = 1 / sqrtf(9 * d);
+    float shape = n / excess, d = shape + (shape < 1) - 1 / 3.0f,
+          c = 1 / sqrtf(9 * d);
     for (uint32_t attempt = 0; n > 0; attempt++) {
         sw_bits bits = sw_draw(sequence, pixel, SW_FOR_READ_NOISE, attempt);
-        float w = sw_quick_normal(bits.word[0]), u = 1 - sw_uniform_f32(bits.word[1]);
+        float w = sw_quick_normal(bits.word[0]),
+              u = 1 - sw_uniform_f32(bits.word[1]);
         float x = c * w, v = (1 + x) * (1 + x) * (1 + x), q = w * w;
-        if (x > -1 && (u < 1 - 0.0331f * q * q ||
-                       logf(u) < q / 2 + d * (3 * (log1pf(x) - x) - x * x * (3 + x))))
-            return excess * d * v * (shape < 1 ? powf(1 - sw_uniform_f32(bits.word[2]), 1 / shape) : 1);
+        if (x > -1 &&
+            (u < 1 - 0.0331f * q * q ||
+             logf(u) < q / 2 + d * (3 * (log1pf(x) - x) - x * x * (3 + x))))
+            return excess * d * v *
+                   (shape < 1
+                        ? powf(1 - sw_uniform_f32(bits.word[2]), 1 / shape)
+                        : 1);
     }
     return 0;
 }

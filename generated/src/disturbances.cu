@@ -15,5 +15,7 @@ typedef struct {
 SW_PIXELS(add_disturbance)
 {
     int frame = y / a->side;
-    a->wavefronts[(size_t)y * a->side + x] += a->amounts[frame] * a->shapes[frame][(size_t)(y % a->side) * a->side + x];
+    a->wavefronts[(size_t)y * a->side + x] +=
+        a->amounts[frame] *
+        a->shapes[frame][(size_t)(y % a->side) * a->side + x];
 }

@@ -27,7 +27,8 @@ SW_KERNEL(find_offsets)
     const sw_drifting *l = &a->layers[(int)i % a->w.layer_count];
     int frame = (int)i / a->w.layer_count;
     double time_s = fma((double)frame, a->interval_s, a->start_s);
-    double x = fma(l->speed[0], time_s, l->shift[0]), y = fma(l->speed[1], time_s, l->shift[1]);
+    double x = fma(l->speed[0], time_s, l->shift[0]),
+           y = fma(l->speed[1], time_s, l->shift[1]);
     sw_offset *o = &a->w.offsets[i];
     o->stride = l->stride;
     o->corner = l->tile + (size_t)(floor(y) - 3 - l->first[1]) * l->stride +
@@ -46,9 +47,13 @@ SW_HOT float weigh(const float *weights, const float *from, size_t stride)
 }
 
 #ifdef __CUDACC__
-enum { ROWS = 8 };
+enum {
+    ROWS = 8
+};
 
-template <int SKIP> SW_HOT void add_layer(const sw_offset &o, const float *from, float sums[ROWS][4])
+template <int SKIP>
+SW_HOT void add_layer(const sw_offset &o, const float *from,
+                      float sums[ROWS][4])
 {
 #pragma unroll
     for (int j = 0; j < ROWS + 7; j++, from += o.stride) {
@@ -70,7 +75,8 @@ template <int SKIP> SW_HOT void add_layer(const sw_offset &o, const float *from,
 static __global__ void __launch_bounds__(128) cut_patches(sw_windows a)
 {
     int across = (a.nx + 3) / 4, patch = blockIdx.x * 32 + threadIdx.x;
-    int x = patch % across * 4, y = patch / across * ROWS, frame = blockIdx.y * 4 + threadIdx.y;
+    int x = patch % across * 4, y = patch / across * ROWS,
+        frame = blockIdx.y * 4 + threadIdx.y;
     if (y >= a.ny || frame >= a.count)
         return;
     float sums[ROWS][4] = {};
@@ -81,14 +87,16 @@ static __global__ void __launch_bounds__(128) cut_patches(sw_windows a)
         if (skip < 2)
             skip ? add_layer<1>(o, from, sums) : add_layer<0>(o, from, sums);
         else
-            skip > 2 ? add_layer<3>(o, from, sums) : add_layer<2>(o, from, sums);
+            skip > 2 ? add_layer<3>(o, from, sums)
+                     : add_layer<2>(o, from, sums);
     }
     float *to = a.wavefronts + ((size_t)frame * a.ny + y) * a.nx + x;
     bool whole = !a.add && a.nx % 4 == 0 && (size_t)a.wavefronts % 16 == 0;
 #pragma unroll
     for (int j = 0; j < ROWS; j++, to += a.nx) {
         if (whole && y + j < a.ny)
-            *(float4 *)to = make_float4(sums[j][0], sums[j][1], sums[j][2], sums[j][3]);
+            *(float4 *)to =
+                make_float4(sums[j][0], sums[j][1], sums[j][2], sums[j][3]);
 #pragma unroll
         for (int m = 0; m < 4; m++)
             if (!whole && y + j < a.ny && x + m < a.nx)
@@ -99,7 +107,9 @@ static __global__ void __launch_bounds__(128) cut_patches(sw_windows a)
 SW_TUNED(cut)
 {
     size_t patches = (size_t)sw_blocks(a->nx, 4) * sw_blocks(a->ny, ROWS);
-    sw_launch(call, cut_patches, dim3(sw_blocks(patches, 32), sw_blocks(a->count, 4)), dim3(32, 4), *a);
+    sw_launch(call, cut_patches,
+              dim3(sw_blocks(patches, 32), sw_blocks(a->count, 4)), dim3(32, 4),
+              *a);
 }
 #else
 SW_HOT void add_row(sw_offset o, size_t nx, size_t y, float *to)
@@ -116,7 +126,8 @@ SW_HOT void add_row(sw_offset o, size_t nx, size_t y, float *to)
 
 SW_TUNED(cut)
 {
-    size_t nx = (size_t)a->nx, ny = (size_t)a->ny, layers = (size_t)a->layer_count;
+    size_t nx = (size_t)a->nx, ny = (size_t)a->ny,
+           layers = (size_t)a->layer_count;
 #pragma omp parallel for collapse(2) if (nx * ny > 4096)
     for (size_t f = 0; f < (size_t)a->count; f++)
         for (size_t band = 0; band < ny; band += 16) {

@@ -4,7 +4,7 @@
 
 enum {
     SW_DRIFT_TAPS = 8,
-    SW_DRIFT_FRAMES = 64,
+    SW_DRIFT_FRAMES = 32,
     SW_DRIFT_LAYERS = 50, /* as many as a kernel's arguments can hold */
     SW_DRIFT_SPARE = 16   /* columns and rows past a window that may be read */
 };

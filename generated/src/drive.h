@@ -29,16 +29,21 @@ typedef struct sw_mirror_part {
 SW_SHARED void sw_destroy_mirror_part(const sw_mirror_part *m);
 SW_SHARED void sw_reset_mirror(sw_call *call, const sw_mirror_part *m);
 
-/* Zeroes the faulty actuators' columns of a matrix whose rows are stride apart. */
-SW_SHARED void sw_blank_faulty(sw_call *call, const sw_mirror_part *m, size_t rows, size_t stride, float *matrix);
+/* Zeroes the faulty actuators' columns of a matrix whose rows are stride apart.
+ */
+SW_SHARED void sw_blank_faulty(sw_call *call, const sw_mirror_part *m,
+                               size_t rows, size_t stride, float *matrix);
 
 /* Moves the rows that lie beyond a batch to the top of a history. */
-SW_SHARED void sw_carry(sw_call *call, size_t width, size_t delay, size_t batch, float *history);
+SW_SHARED void sw_carry(sw_call *call, size_t width, size_t delay, size_t batch,
+                        float *history);
 
 /* Copies a controller's signals, and the commands too if asked, from n rows of
  * the histories into one row for each bin of frames. */
-SW_SHARED void sw_gather_inputs(sw_call *call, const sw_instrument *x, const struct sw_controller_part *c, size_t row, size_t n,
-                                size_t bin, bool commands, float *to);
+SW_SHARED void sw_gather_inputs(sw_call *call, const sw_instrument *x,
+                                const struct sw_controller_part *c, size_t row,
+                                size_t n, size_t bin, bool commands, float *to);
 
 /* Answers the signals of n frames, at most a group, from this row. */
-SW_SHARED void sw_drive_mirrors(sw_call *call, sw_instrument *x, size_t row, size_t n);
+SW_SHARED void sw_drive_mirrors(sw_call *call, sw_instrument *x, size_t row,
+                                size_t n);

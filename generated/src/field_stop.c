@@ -1,7 +1,8 @@
 /* Tangled from noweb/3-telescope/field_stop.nw; edit that file. */
 #include "src/field_stop.cu"
 
-void sw_make_field_stop(sw_call *call, const void *owner, sw_lenslet_array array, const float *pupil,
+void sw_make_field_stop(sw_call *call, const void *owner,
+                        sw_lenslet_array array, const float *pupil,
                         double wavelength_m, double width, sw_field_stop *stop)
 {
     size_t side = array.across * array.pixels,
@@ -9,13 +10,22 @@ void sw_make_field_stop(sw_call *call, const void *owner, sw_lenslet_array array
     double edge = 0.5 * width * (double)m / (double)array.pixels;
     float *open = SW_HOST_SCRATCH(call, float, m);
     for (size_t u = 0; u < m && open; u++)
-        open[u] = (float)(fmin(fmax(edge + 0.5 - (double)sw_min_size(u, m - u), 0), 1) / (double)m);
-    *stop = (sw_field_stop){side, m, (float)(1 / wavelength_m), pupil, SW_KEEP(call, owner, float, m, open),
-                            .field = SW_KEEP(call, owner, sw_complex_f32, m * m, NULL)};
+        open[u] =
+            (float)(fmin(fmax(edge + 0.5 - (double)sw_min_size(u, m - u), 0),
+                         1) /
+                    (double)m);
+    *stop = (sw_field_stop){
+        side,
+        m,
+        (float)(1 / wavelength_m),
+        pupil,
+        SW_KEEP(call, owner, float, m, open),
+        .field = SW_KEEP(call, owner, sw_complex_f32, m * m, NULL)};
     SW_TRY(call, sw_fft_create_f32(call->ctx, m, m, 1, &stop->fft));
 }
 
-void sw_pass_field_stop(sw_call *call, const sw_field_stop *stop, const float *wavefront)
+void sw_pass_field_stop(sw_call *call, const sw_field_stop *stop,
+                        const float *wavefront)
 {
     enter_stop_args a = {*stop, wavefront};
     SW_RUN(call, enter_stop, stop->padded, stop->padded, &a);

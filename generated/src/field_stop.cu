@@ -10,9 +10,11 @@ SW_PIXELS(enter_stop)
 {
     int side = (int)a->s.side;
     bool within = x < side && y < side;
-    size_t at = (size_t)(y < side ? y : 0) * a->s.side + (size_t)(x < side ? x : 0);
+    size_t at =
+        (size_t)(y < side ? y : 0) * a->s.side + (size_t)(x < side ? x : 0);
     float p = a->s.pupil[at];
-    sw_complex_f32 z = sw_cis_f32(a->wavefront[at] * a->s.waves), *to = a->s.field + y * a->s.padded + x;
+    sw_complex_f32 z = sw_cis_f32(a->wavefront[at] * a->s.waves),
+                   *to = a->s.field + y * a->s.padded + x;
     to->re = within ? p * z.re : 0;
     to->im = within ? p * z.im : 0;
 }

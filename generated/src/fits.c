@@ -41,9 +41,11 @@ void sw_fits_read_pixels(reader *r)
         char content[FLEN_VALUE];
         fits_movabs_hdu(r->file, 1, NULL, &status);
         fits_read_key(r->file, TSTRING, "CONTENT", content, NULL, &foreign);
-        if (!fits_movnam_hdu(r->file, IMAGE_HDU, (char *)r->extension, 0, &absent))
+        if (!fits_movnam_hdu(r->file, IMAGE_HDU, (char *)r->extension, 0,
+                             &absent))
             fits_get_img_param(r->file, 9, NULL, &axes, size, &status);
-        if (absent && !r->optional && !foreign && strcmp(content, "calibration") == 0)
+        if (absent && !r->optional && !foreign &&
+            strcmp(content, "calibration") == 0)
             sw_fail(&r->call, SW_EFILE, "%s has no %s", r->path, r->extension);
         if (absent && r->optional)
             return;
@@ -67,8 +69,8 @@ void sw_fits_read_pixels(reader *r)
                 axes, r->cube ? "a cube" : "a single plane");
     if (size[0] < 1 || size[1] < 1 || size[0] > most || size[1] > most)
         sw_fail(&r->call, SW_EFILE,
-                "%s is %ld by %ld pixels; a side must be from 1 to %ld", r->path,
-                size[0], size[1], most);
+                "%s is %ld by %ld pixels; a side must be from 1 to %ld",
+                r->path, size[0], size[1], most);
     if (!sw_ok(&r->call))
         return;
     union {

@@ -10,7 +10,7 @@ typedef struct {
     sw_call call;
     const char *path;
     fitsfile *file;
-    bool wide, cube; /* doubles are wanted; a third axis is allowed */
+    bool wide, cube;       /* doubles are wanted; a third axis is allowed */
     const char *extension; /* of a list or a matrix, which may be of any size */
     bool optional;         /* if there is none of that name, read nothing */
     sw_grid grid;

@@ -4,7 +4,8 @@
 static sw_status choose_gains(sw_instrument *x, sw_controller_part *c)
 {
     sw_call call = sw_begin(x->ctx);
-    try_gain_args a = {c->filter, .steps = c->o.optimize_frames / c->period, .errors = SW_SCRATCH(&call, float, c->modes * TRIALS)};
+    try_gain_args a = {c->filter, .steps = c->o.optimize_frames / c->period,
+                       .errors = SW_SCRATCH(&call, float, c->modes *TRIALS)};
     double limit = INFINITY;
     for (size_t k = 0; k < c->o.mirrors.count; k++) {
         sw_lag lag = sw_lag_through(x, c, k);
@@ -13,8 +14,10 @@ static sw_status choose_gains(sw_instrument *x, sw_controller_part *c)
     }
     for (int t = 0; t < TRIALS; t++)
         a.gains[t] = 0.7 * limit * pow(0.1 + 0.9 * t / (TRIALS - 1), 2);
-    float *series = SW_SCRATCH(&call, float, c->modes * a.steps);
-    SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 't', c->modes, a.steps, c->signals + c->actuators, 1, c->open_loop, c->journal, 0, series));
+    float *series = SW_SCRATCH(&call, float, c->modes *a.steps);
+    SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 't', c->modes, a.steps,
+                                c->signals + c->actuators, 1, c->open_loop,
+                                c->journal, 0, series));
     a.series = series;
     SW_RUN(&call, try_gain, c->modes * TRIALS, &a);
     const float *errors = SW_ON_HOST(&call, a.errors, c->modes * TRIALS);
@@ -31,10 +34,14 @@ static sw_status choose_gains(sw_instrument *x, sw_controller_part *c)
 
 void sw_learn_gains(sw_call *call, sw_instrument *x, size_t row, size_t n)
 {
-    for (sw_controller_part *c = x->controllers; c < x->controllers + x->controller_count; c++) {
-        size_t length = c->o.optimize_frames, at = length ? (x->first + row) % length : 0;
+    for (sw_controller_part *c = x->controllers;
+         c < x->controllers + x->controller_count; c++) {
+        size_t length = c->o.optimize_frames,
+               at = length ? (x->first + row) % length : 0;
         if (length)
-            sw_gather_inputs(call, x, c, row, n, c->period, true, c->journal + at / c->period * (c->signals + c->actuators));
+            sw_gather_inputs(call, x, c, row, n, c->period, true,
+                             c->journal +
+                                 at / c->period * (c->signals + c->actuators));
         if (length && at + n == length)
             SW_TRY(call, choose_gains(x, c));
     }

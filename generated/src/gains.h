@@ -3,4 +3,5 @@
 #include "src/reconstructor.h"
 
 /* Call it when n frames from this row have been answered. */
-SW_SHARED void sw_learn_gains(sw_call *call, sw_instrument *x, size_t row, size_t n);
+SW_SHARED void sw_learn_gains(sw_call *call, sw_instrument *x, size_t row,
+                              size_t n);

@@ -1,5 +1,4 @@
 /* Tangled from noweb/3-telescope/imager.nw; edit that file. */
-#include <stdlib.h>
 #include "src/imager.cu"
 #include "skyweave/statistics.h"
 
@@ -30,12 +29,15 @@ sw_status sw_imager_create(sw_context *ctx, sw_grid grid, const float *pupil,
     if (m->weight == 0)
         sw_fail(&call, SW_EINVAL, "the pupil has no lit pixel");
     size_t pixels = m->side * m->side;
-    m->depth = sw_on_gpu(&call) && pixels <= 1 << 20 ? (getenv("XD") ? (size_t)atoi(getenv("XD")) : 4) : 1;
-    m->rows = SW_KEEP(&call, m, sw_complex_f32, m->depth * grid.ny * m->side, NULL);
+    m->depth = sw_on_gpu(&call) && pixels <= 1 << 20 ? 8 : 1;
+    m->rows =
+        SW_KEEP(&call, m, sw_complex_f32, m->depth * grid.ny * m->side, NULL);
     m->columns = SW_KEEP(&call, m, sw_complex_f32, m->depth * pixels, NULL);
     m->sum = SW_KEEP(&call, m, double, pixels, NULL);
-    SW_TRY(&call, sw_fft_create_f32(ctx, m->side, 1, m->depth * grid.ny, &m->along));
-    SW_TRY(&call, sw_fft_create_f32(ctx, m->side, 1, m->depth * m->side, &m->down));
+    SW_TRY(&call,
+           sw_fft_create_f32(ctx, m->side, 1, m->depth * grid.ny, &m->along));
+    SW_TRY(&call,
+           sw_fft_create_f32(ctx, m->side, 1, m->depth * m->side, &m->down));
     return SW_END_PLAN(&call, m, imager, sw_imager_destroy);
 }
 
@@ -44,7 +46,9 @@ static void expose_waiting(sw_call *call, sw_imager *m)
     size_t each = m->grid.ny * m->side, across = (m->side + 31) / 32;
     expose_args a = {.m = *m};
     if (m->waiting < m->depth)
-        SW_TRY(call, sw_zero(m->ctx, (m->depth - m->waiting) * each * sizeof *m->rows, m->rows + m->waiting * each));
+        SW_TRY(call,
+               sw_zero(m->ctx, (m->depth - m->waiting) * each * sizeof *m->rows,
+                       m->rows + m->waiting * each));
     SW_TRY(call, sw_fft_run_f32(m->along, SW_FFT_FORWARD, m->rows));
     SW_RUN(call, turn_rows, m->depth * across * across, &a);
     SW_TRY(call, sw_fft_run_f32(m->down, SW_FFT_FORWARD, m->columns));
@@ -52,11 +56,13 @@ static void expose_waiting(sw_call *call, sw_imager *m)
     m->waiting = 0;
 }
 
-void sw_add_instants(sw_call *call, sw_imager *m, size_t count, const float *wavefronts)
+void sw_add_instants(sw_call *call, sw_imager *m, size_t count,
+                     const float *wavefronts)
 {
     for (size_t done = 0, n; done < count && sw_ok(call); done += n) {
         n = sw_min_size(count - done, m->depth - m->waiting);
-        light_pupil_args a = {*m, .wavefronts = wavefronts + done * m->grid.nx * m->grid.ny};
+        light_pupil_args a = {*m, .wavefronts = wavefronts +
+                                                done * m->grid.nx * m->grid.ny};
         SW_RUN(call, light_pupil, m->side, n * m->grid.ny, &a);
         m->waiting += n;
         m->frames += n;
@@ -70,7 +76,9 @@ sw_status sw_imager_add(sw_imager *imager, const float *wavefront_m)
     if (!imager)
         return SW_EINVAL;
     sw_call call = sw_begin(imager->ctx);
-    sw_add_instants(&call, imager, 1, SW_IN(&call, wavefront_m, imager->grid.nx * imager->grid.ny));
+    sw_add_instants(
+        &call, imager, 1,
+        SW_IN(&call, wavefront_m, imager->grid.nx * imager->grid.ny));
     return sw_end(&call);
 }
 

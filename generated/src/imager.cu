@@ -22,12 +22,16 @@ typedef struct {
 
 SW_PIXELS(light_pupil)
 {
-    int nx = (int)a->m.grid.nx, row = y % (int)a->m.grid.ny, column = x < nx ? x : 0;
-    float p = a->m.pupil[row * nx + column], path = a->wavefronts[(size_t)y * nx + column];
+    int nx = (int)a->m.grid.nx, row = y % (int)a->m.grid.ny,
+        column = x < nx ? x : 0;
+    float p = a->m.pupil[row * nx + column],
+          path = a->wavefronts[(size_t)y * nx + column];
     p = x < nx ? p : 0;
-    sw_complex_f32 z = sw_cis_f32(p > 0 ? path * (float)(1 / a->m.wavelength_m) : 0);
+    sw_complex_f32 z =
+        sw_cis_f32(p > 0 ? path * (float)(1 / a->m.wavelength_m) : 0);
     p = (x + row) % 2 ? -p : p;
-    sw_complex_f32 *to = a->m.rows + (a->m.waiting * a->m.grid.ny + y) * a->m.side + x;
+    sw_complex_f32 *to =
+        a->m.rows + (a->m.waiting * a->m.grid.ny + y) * a->m.side + x;
     to->re = p * z.re;
     to->im = p * z.im;
 }
@@ -35,20 +39,25 @@ SW_PIXELS(light_pupil)
 SW_TEAM(turn_rows, 256)
 {
     SW_COMMON sw_complex_f32 square[32][33];
-    unsigned side = (unsigned)a->m.side, ny = (unsigned)a->m.grid.ny, across = (side + 31) / 32;
-    unsigned x0 = (unsigned)i % across * 32, y0 = (unsigned)i / across % across * 32;
+    unsigned side = (unsigned)a->m.side, ny = (unsigned)a->m.grid.ny,
+             across = (side + 31) / 32;
+    unsigned x0 = (unsigned)i % across * 32,
+             y0 = (unsigned)i / across % across * 32;
     size_t instant = (unsigned)i / (across * across);
     const sw_complex_f32 dark = {0, 0};
     SW_EACH (k, 1024) {
         unsigned x = x0 + (unsigned)k % 32, y = y0 + (unsigned)k / 32;
-        square[k / 32][k % 32] = x < side && y < ny ? a->m.rows[(instant * ny + y) * side + x] : dark;
+        square[k / 32][k % 32] = x < side && y < ny
+                                     ? a->m.rows[(instant * ny + y) * side + x]
+                                     : dark;
     }
     sw_team_wait();
     SW_EACH (k, 1024) {
         unsigned x = x0 + (unsigned)k / 32, y = y0 + (unsigned)k % 32;
         if (x < side && y < side)
             /* cppcheck-suppress uninitvar ; the first loop has filled it */
-            a->m.columns[(instant * side + x) * side + y] = square[k % 32][k / 32];
+            a->m.columns[(instant * side + x) * side + y] =
+                square[k % 32][k / 32];
     }
 }
 
@@ -65,5 +74,6 @@ SW_KERNEL(expose)
 SW_PIXELS(develop)
 {
     double perfect = (double)a->m.frames * a->m.weight * a->m.weight;
-    a->image[y * a->m.side + x] = (float)(a->m.sum[x * a->m.side + y] / perfect);
+    a->image[y * a->m.side + x] =
+        (float)(a->m.sum[x * a->m.side + y] / perfect);
 }

@@ -6,11 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void shape_tiles(sw_call *call, const sw_mirror *m, size_t count, float factor, const float *commands,
-                        float *wavefronts)
+static void shape_tiles(sw_call *call, const sw_mirror *m, size_t count,
+                        float factor, const float *commands, float *wavefronts)
 {
-    add_pieces_args a = {*(const tiling *)m->form, count, factor, commands, wavefronts};
-    SW_RUN(call, add_pieces, a.t.across * a.t.across * ((count + FRAMES - 1) / FRAMES), &a);
+    add_pieces_args a = {*(const tiling *)m->form, count, factor, commands,
+                         wavefronts};
+    SW_RUN(call, add_pieces,
+           a.t.across * a.t.across * ((count + FRAMES - 1) / FRAMES), &a);
 }
 
 typedef struct {
@@ -26,9 +28,11 @@ typedef struct {
 static double lone_zernike(int n, int signed_m, sw_complex_f64 z)
 {
     int m = abs(signed_m);
-    double t = 2 * (z.re * z.re + z.im * z.im) - 1, older = 1, p = n > m ? ((m + 2) * t - m) / 2 : 1;
+    double t = 2 * (z.re * z.re + z.im * z.im) - 1, older = 1,
+           p = n > m ? ((m + 2) * t - m) / 2 : 1;
     for (int k = 2; 2 * k <= n - m; k++) {
-        double c = 2 * k + m, next = ((c - 1) * (c * (c - 2) * t - m * m) * p - 2 * (k - 1) * (k + m - 1) * c * older) /
+        double c = 2 * k + m, next = ((c - 1) * (c * (c - 2) * t - m * m) * p -
+                                      2 * (k - 1) * (k + m - 1) * c * older) /
                                      (2 * k * (k + m) * (c - 2));
         older = p;
         p = next;
@@ -36,31 +40,44 @@ static double lone_zernike(int n, int signed_m, sw_complex_f64 z)
     sw_complex_f64 power = {1, 0};
     for (int k = 0; k < m; k++)
         power = sw_complex_times(power, z);
-    return sqrt((m ? 2.0 : 1.0) * (n + 1)) * p * (signed_m < 0 ? power.im : power.re);
+    return sqrt((m ? 2.0 : 1.0) * (n + 1)) * p *
+           (signed_m < 0 ? power.im : power.re);
 }
 
-static void fill_piece(const source *from, size_t k, const sw_mirror_options *o, sw_grid grid, int x, int y, float *piece)
+static void fill_piece(const source *from, size_t k, const sw_mirror_options *o,
+                       sw_grid grid, int x, int y, float *piece)
 {
-    int j = (int)(from->first_zernike + k), n = sw_zernike_n(j), m = sw_zernike_m(j);
-    sw_point corner = sw_to_mirror(o, sw_grid_point(grid, x, y)), next = sw_to_mirror(o, sw_grid_point(grid, x + 1, y));
+    int j = (int)(from->first_zernike + k), n = sw_zernike_n(j),
+        m = sw_zernike_m(j);
+    sw_point corner = sw_to_mirror(o, sw_grid_point(grid, x, y)),
+             next = sw_to_mirror(o, sw_grid_point(grid, x + 1, y));
     double dx = next.x - corner.x, dy = next.y - corner.y;
     for (int row = 0; row < EDGE; row++)
         for (int column = 0; column < EDGE; column++) {
-            sw_point p = {corner.x + column * dx - row * dy, corner.y + column * dy + row * dx};
-            double unit = n < 2 ? from->radius_m : fmax(from->radius_m, sqrt(p.x * p.x + p.y * p.y) / from->limit);
-            *piece++ = from->maps ? sw_extended_at(from->maps, p)
-                                  : (float)lone_zernike(n, m, (sw_complex_f64){p.x / unit, p.y / unit});
+            sw_point p = {corner.x + column * dx - row * dy,
+                          corner.y + column * dy + row * dx};
+            double unit = n < 2
+                              ? from->radius_m
+                              : fmax(from->radius_m,
+                                     sqrt(p.x * p.x + p.y * p.y) / from->limit);
+            *piece++ =
+                from->maps
+                    ? sw_extended_at(from->maps, p)
+                    : (float)lone_zernike(
+                          n, m, (sw_complex_f64){p.x / unit, p.y / unit});
         }
 }
 
-static void cut_tiles(sw_call *call, const sw_setting *s, const sw_mirror_options *o, const source *from,
+static void cut_tiles(sw_call *call, const sw_setting *s,
+                      const sw_mirror_options *o, const source *from,
                       const box *boxes, sw_mirror *m)
 {
     size_t across = (m->side + EDGE - 1) / EDGE, tiles = across * across;
     size_t *first = SW_HOST_SCRATCH(call, size_t, 2 * tiles + 1);
     if (!first)
         return;
-    size_t *next = (size_t *)memset(first, 0, (2 * tiles + 1) * sizeof *first) + tiles + 1;
+    size_t *next =
+        (size_t *)memset(first, 0, (2 * tiles + 1) * sizeof *first) + tiles + 1;
     for (const box *b = boxes; b < boxes + m->valid; b++)
         for (size_t y = b->low[1]; y < b->end[1]; y++)
             for (size_t x = b->low[0]; x < b->end[0]; x++)
@@ -69,7 +86,8 @@ static void cut_tiles(sw_call *call, const sw_setting *s, const sw_mirror_option
         next[t] = first[t];
         first[t + 1] += first[t];
     }
-    SW_TRY(call, sw_memory_check(call->ctx, sw_times(first[tiles], 2 * sizeof(float[TILE]))));
+    SW_TRY(call, sw_memory_check(call->ctx, sw_times(first[tiles],
+                                                     2 * sizeof(float[TILE]))));
     uint32_t *actuators = SW_HOST_SCRATCH(call, uint32_t, first[tiles]);
     float *pieces = SW_HOST_SCRATCH(call, float, first[tiles] * TILE);
     for (size_t k = 0; k < m->valid && pieces; k++) {
@@ -81,11 +99,16 @@ static void cut_tiles(sw_call *call, const sw_setting *s, const sw_mirror_option
             for (size_t x = b.low[0]; x < b.end[0]; x++) {
                 size_t at = next[y * across + x]++;
                 actuators[at] = (uint32_t)k;
-                fill_piece(from, k, o, s->grid, (int)x * EDGE, (int)y * EDGE, pieces + at * TILE);
+                fill_piece(from, k, o, s->grid, (int)x * EDGE, (int)y * EDGE,
+                           pieces + at * TILE);
             }
     }
-    tiling t = {m->side, across, m->valid, SW_KEEP(call, m, size_t, tiles + 1, first),
-                SW_KEEP(call, m, uint32_t, first[tiles], actuators), SW_KEEP(call, m, float, first[tiles] * TILE, pieces)};
+    tiling t = {m->side,
+                across,
+                m->valid,
+                SW_KEEP(call, m, size_t, tiles + 1, first),
+                SW_KEEP(call, m, uint32_t, first[tiles], actuators),
+                SW_KEEP(call, m, float, first[tiles] * TILE, pieces)};
     m->form = SW_KEEP_ON_HOST(call, m, tiling, 1, &t);
     m->shape = shape_tiles;
 }
@@ -94,38 +117,51 @@ double sw_zernike_radius(sw_grid grid, const float *open)
 {
     double radius = 0.5 * (double)grid.nx * grid.step_m;
     for (size_t i = 0; i < grid.nx * grid.ny; i++) {
-        sw_point p = sw_grid_point(grid, (int)(i % grid.nx), (int)(i / grid.nx));
-        radius = open[i] > 0.5f ? fmax(radius, hypot(p.x, p.y) - grid.step_m / 2) : radius;
+        sw_point p =
+            sw_grid_point(grid, (int)(i % grid.nx), (int)(i / grid.nx));
+        radius = open[i] > 0.5f
+                     ? fmax(radius, hypot(p.x, p.y) - grid.step_m / 2)
+                     : radius;
     }
     return radius;
 }
 
-void sw_form_zernikes(sw_call *call, const sw_setting *s, const sw_mirror_options *o, sw_mirror *m)
+void sw_form_zernikes(sw_call *call, const sw_setting *s,
+                      const sw_mirror_options *o, sw_mirror *m)
 {
     bool tilt = o->kind == SW_MIRROR_TIP_TILT;
-    source from = {NULL, tilt ? 2 : o->first_zernike, .radius_m = sw_zernike_radius(s->grid, s->open)};
-    from.limit = 1 + (2 * s->grid.step_m + hypot(o->shift_m.x, o->shift_m.y)) / from.radius_m + fmax(1 / o->scale - 1, 0);
+    source from = {NULL, tilt ? 2 : o->first_zernike,
+                   .radius_m = sw_zernike_radius(s->grid, s->open)};
+    from.limit = 1 +
+                 (2 * s->grid.step_m + hypot(o->shift_m.x, o->shift_m.y)) /
+                     from.radius_m +
+                 fmax(1 / o->scale - 1, 0);
     if (!tilt) {
         SW_WITHIN(call, o->first_zernike, 1, SW_MAX_ZERNIKE);
-        SW_WITHIN(call, o->zernike_count, 1, SW_MAX_ZERNIKE + 1 - o->first_zernike);
+        SW_WITHIN(call, o->zernike_count, 1,
+                  SW_MAX_ZERNIKE + 1 - o->first_zernike);
     }
     m->valid = tilt ? 2 : o->zernike_count;
     m->positions = SW_KEEP_ON_HOST(call, m, sw_point, m->valid, NULL);
     box *boxes = SW_HOST_SCRATCH(call, box, m->valid);
-    for (size_t k = 0, across = (m->side + EDGE - 1) / EDGE; k < m->valid && boxes; k++)
+    for (size_t k = 0, across = (m->side + EDGE - 1) / EDGE;
+         k < m->valid && boxes; k++)
         boxes[k] = (box){{0, 0}, {across, across}};
     cut_tiles(call, s, o, &from, boxes, m);
 }
 
-void sw_form_maps(sw_call *call, const sw_setting *s, const sw_mirror_options *o, sw_mirror *m)
+void sw_form_maps(sw_call *call, const sw_setting *s,
+                  const sw_mirror_options *o, sw_mirror *m)
 {
     sw_extension e;
-    sw_plan_extension(call, "the cube of influence functions", o->map_grid, o->map_count, o->maps, s->grid, s->open, &e);
+    sw_plan_extension(call, "the cube of influence functions", o->map_grid,
+                      o->map_count, o->maps, s->grid, s->open, &e);
     m->valid = o->map_count;
     m->positions = SW_KEEP_ON_HOST(call, m, sw_point, m->valid, NULL);
     box *boxes = SW_HOST_SCRATCH(call, box, m->valid);
     for (size_t k = 0; k < m->valid && boxes; k++) {
-        double peak = 0, weight = DBL_MIN, low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
+        double peak = 0, weight = DBL_MIN, low[2] = {INFINITY, INFINITY},
+               high[2] = {-INFINITY, -INFINITY};
         sw_point centre = {0, 0};
         sw_extend_map(&e, k);
         for (size_t i = 0; i < e.padded.nx * e.padded.ny; i++)
@@ -133,23 +169,29 @@ void sw_form_maps(sw_call *call, const sw_setting *s, const sw_mirror_options *o
         for (size_t i = 0; i < e.padded.nx * e.padded.ny; i++) {
             if (fabsf(e.plane[i]) <= 1e-5 * peak)
                 continue;
-            sw_point p = sw_grid_point(e.padded, (int)(i % e.padded.nx), (int)(i / e.padded.nx));
+            sw_point p = sw_grid_point(e.padded, (int)(i % e.padded.nx),
+                                       (int)(i / e.padded.nx));
             double square = e.ring[i] ? 0 : (double)e.plane[i] * e.plane[i];
             weight += square;
-            centre = (sw_point){centre.x + square * p.x, centre.y + square * p.y};
+            centre =
+                (sw_point){centre.x + square * p.x, centre.y + square * p.y};
             low[0] = fmin(low[0], p.x), high[0] = fmax(high[0], p.x);
             low[1] = fmin(low[1], p.y), high[1] = fmax(high[1], p.y);
         }
-        m->positions[k] = sw_to_pupil(o, (sw_point){centre.x / weight, centre.y / weight});
+        m->positions[k] =
+            sw_to_pupil(o, (sw_point){centre.x / weight, centre.y / weight});
         double reach = 2 * e.padded.step_m, last = (double)m->side - 1;
         boxes[k] = (box){{m->side, m->side}, {0, 0}};
         for (int corner = 0; corner < 4 && peak > 0; corner++) {
-            sw_point p = {corner % 2 ? high[0] + reach : low[0] - reach, corner / 2 ? high[1] + reach : low[1] - reach};
+            sw_point p = {corner % 2 ? high[0] + reach : low[0] - reach,
+                          corner / 2 ? high[1] + reach : low[1] - reach};
             p = sw_grid_locate(s->grid, sw_to_pupil(o, p));
             for (int axis = 0; axis < 2; axis++) {
-                size_t tile = (size_t)fmin(fmax(axis ? p.y : p.x, 0), last) / EDGE;
+                size_t tile =
+                    (size_t)fmin(fmax(axis ? p.y : p.x, 0), last) / EDGE;
                 boxes[k].low[axis] = sw_min_size(boxes[k].low[axis], tile);
-                boxes[k].end[axis] = tile < boxes[k].end[axis] ? boxes[k].end[axis] : tile + 1;
+                boxes[k].end[axis] =
+                    tile < boxes[k].end[axis] ? boxes[k].end[axis] : tile + 1;
             }
         }
     }

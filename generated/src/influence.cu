@@ -30,7 +30,8 @@ typedef struct {
 
 SW_TEAM(add_pieces, TILE)
 {
-    size_t across = a->t.across, tile = i % (across * across), first = i / (across * across) * FRAMES,
+    size_t across = a->t.across, tile = i % (across * across),
+           first = i / (across * across) * FRAMES,
            frames = sw_min_size(FRAMES, a->count - first), side = a->t.side;
     float sums[FRAMES][SHARE] = {{0}};
     for (size_t k = a->t.first[tile]; k < a->t.first[tile + 1]; k++) {
@@ -39,7 +40,8 @@ SW_TEAM(add_pieces, TILE)
         for (size_t f = 0; f < FRAMES; f++) {
             if (f >= frames)
                 break;
-            float command = a->commands[(first + f) * a->t.valid + a->t.actuators[k]];
+            float command =
+                a->commands[(first + f) * a->t.valid + a->t.actuators[k]];
             SW_SIMD
             for (size_t p = 0; p < SHARE; p++)
                 sums[f][p] += command * piece[p];
@@ -48,8 +50,10 @@ SW_TEAM(add_pieces, TILE)
     SW_UNROLL
     for (size_t f = 0; f < FRAMES; f++)
         for (size_t p = 0; p < SHARE && f < frames; p++) {
-            size_t x = tile % across * EDGE + (p + SW_LANE) % EDGE, y = tile / across * EDGE + (p + SW_LANE) / EDGE;
+            size_t x = tile % across * EDGE + (p + SW_LANE) % EDGE,
+                   y = tile / across * EDGE + (p + SW_LANE) / EDGE;
             if (x < side && y < side)
-                a->wavefronts[((first + f) * side + y) * side + x] += a->factor * sums[f][p];
+                a->wavefronts[((first + f) * side + y) * side + x] +=
+                    a->factor * sums[f][p];
         }
 }

@@ -16,7 +16,8 @@ struct sw_instrument {
     const uint16_t *segments;
     uint64_t fingerprint; /* of all that a calibration depends on */
 
-    size_t sensor_count, mirror_count, controller_count, target_count, disturbance_count, watch_count;
+    size_t sensor_count, mirror_count, controller_count, target_count,
+        disturbance_count, watch_count;
     struct sw_sensor_part *sensors;
     struct sw_mirror_part *mirrors;
     struct sw_controller_part *controllers;
@@ -32,10 +33,12 @@ struct sw_instrument {
     sw_meter *meter;
     void *recording;
 
-    size_t first, done, measured; /* the batch's first frame, and counts in it */
-    bool opened, pending; /* it has its turbulence; a frame awaits its control */
-    bool torn;            /* a run failed in mid-frame */
-    bool meddled;         /* the caller has given commands or references */
+    size_t first, done,
+        measured; /* the batch's first frame, and counts in it */
+    bool opened,
+        pending;  /* it has its turbulence; a frame awaits its control */
+    bool torn;    /* a run failed in mid-frame */
+    bool meddled; /* the caller has given commands or references */
     bool warned;
     size_t timed_frames;
     double running_s, calibration_s;
@@ -44,20 +47,27 @@ struct sw_instrument {
 /* Begins a call on an instrument, which may be NULL. */
 SW_SHARED sw_call sw_begin_on(const sw_instrument *x);
 SW_SHARED void sw_check_unassembled(sw_call *call, const sw_instrument *x);
-SW_SHARED void sw_check_index(sw_call *call, const char *kind, size_t index, size_t count);
+SW_SHARED void sw_check_index(sw_call *call, const char *kind, size_t index,
+                              size_t count);
 SW_SHARED void sw_check_direction(sw_call *call, sw_point direction);
 
-SW_SHARED void *sw_append(sw_call *call, sw_instrument *x, void *list, size_t *count, const void *part, size_t bytes, size_t *index);
+SW_SHARED void *sw_append(sw_call *call, sw_instrument *x, void *list,
+                          size_t *count, const void *part, size_t bytes,
+                          size_t *index);
 #define SW_APPEND(call, x, list, count, part, index) \
     ((list) = sw_append(call, x, list, &(count), &(part), sizeof(part), index))
 
-SW_SHARED sw_selection sw_keep_selection(sw_call *call, sw_instrument *x, sw_selection s);
-SW_SHARED void sw_check_selection(sw_call *call, const char *kind, sw_selection s, size_t count);
+SW_SHARED sw_selection sw_keep_selection(sw_call *call, sw_instrument *x,
+                                         sw_selection s);
+SW_SHARED void sw_check_selection(sw_call *call, const char *kind,
+                                  sw_selection s, size_t count);
 SW_SHARED bool sw_selects(sw_selection s, size_t index);
 
 SW_SHARED uint64_t sw_mix(uint64_t fingerprint, const void *bytes, size_t n);
-#define SW_MIX(fingerprint, ...) \
-    sw_mix(fingerprint, (const double[]){__VA_ARGS__}, sizeof((const double[]){__VA_ARGS__}))
+#define SW_MIX(fingerprint, ...)                       \
+    sw_mix(fingerprint, (const double[]){__VA_ARGS__}, \
+           sizeof((const double[]){__VA_ARGS__}))
 
 /* Checks the air, copies its layers, and moves both to the zenith angle. */
-SW_SHARED void sw_read_air(sw_call *call, sw_instrument_options *o, sw_layer *layers);
+SW_SHARED void sw_read_air(sw_call *call, sw_instrument_options *o,
+                           sw_layer *layers);

@@ -27,12 +27,14 @@ static inline unsigned sw_blocks(size_t n, size_t each)
 
 /* Each block gets so many bytes of shared memory, up to 48 KiB. */
 template <typename... Formal, typename... Actual>
-static void sw_launch_sharing(sw_call *call, void (*kernel)(Formal...), dim3 grid,
-                      dim3 block, size_t bytes, Actual... arguments)
+static void sw_launch_sharing(sw_call *call, void (*kernel)(Formal...),
+                              dim3 grid, dim3 block, size_t bytes,
+                              Actual... arguments)
 {
     if (!sw_ok(call) || !grid.x || !grid.y || !grid.z)
         return;
-    kernel<<<grid, block, bytes, (cudaStream_t)call->ctx->stream>>>(arguments...);
+    kernel<<<grid, block, bytes, (cudaStream_t)call->ctx->stream>>>(
+        arguments...);
     sw_check_cuda(call, cudaGetLastError(), "a kernel launch");
 }
 

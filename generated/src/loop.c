@@ -3,13 +3,13 @@
 #include "src/meter.h"
 #include "src/replay.h"
 #include <omp.h>
-#include <stdlib.h>
 
 static size_t cycle_of(const sw_instrument *x)
 {
     size_t cycle = x->group;
     for (size_t k = 0; k < x->sensor_count && cycle <= SW_MOST_RECORDS; k++)
-        cycle *= x->sensors[k].o.period_frames / sw_gcd(cycle, x->sensors[k].o.period_frames);
+        cycle *= x->sensors[k].o.period_frames /
+                 sw_gcd(cycle, x->sensors[k].o.period_frames);
     return cycle;
 }
 
@@ -18,8 +18,11 @@ static void choose_batch(sw_call *call, sw_instrument *x)
     x->group = SW_FEW_VECTORS;
     for (size_t k = 0; k < x->mirror_count; k++)
         x->group = sw_min_size(x->group, (size_t)x->mirrors[k].o.delay_frames);
-    size_t most = sw_most_frames(x->setting.grid), cycle = cycle_of(x), unit = cycle <= 2 * most ? cycle : x->group;
-    x->batch = !sw_on_gpu(call) ? x->group : unit < most ? most / unit * unit : unit;
+    size_t most = sw_most_frames(x->setting.grid), cycle = cycle_of(x),
+           unit = cycle <= 2 * most ? cycle : x->group;
+    x->batch = !sw_on_gpu(call) ? x->group
+               : unit < most    ? most / unit * unit
+                                : unit;
 }
 
 static void rewind_time(sw_call *call, sw_instrument *x)
@@ -30,9 +33,12 @@ static void rewind_time(sw_call *call, sw_instrument *x)
         sw_reset_mirror(call, &x->mirrors[k]);
         x->mirrors[k].has_order = false;
     }
-    for (sw_controller_part *c = x->controllers; c < x->controllers + x->controller_count; c++) {
+    for (sw_controller_part *c = x->controllers;
+         c < x->controllers + x->controller_count; c++) {
         if (c->filtered)
-            SW_TRY(call, sw_fill_f64(x->ctx, (SW_MAX_FILTER_ORDER + 1) * c->filtered, 0, c->mode_state));
+            SW_TRY(call,
+                   sw_fill_f64(x->ctx, (SW_MAX_FILTER_ORDER + 1) * c->filtered,
+                               0, c->mode_state));
         memcpy(c->gains, c->first_gains, c->modes * sizeof *c->gains);
         if (c->ready && c->o.optimize_frames)
             sw_fold_gains(call, x, c);
@@ -55,28 +61,36 @@ static void score(sw_call *call, sw_instrument *x)
 static void open_batch(sw_call *call, sw_instrument *x)
 {
     score(call, x);
-    for (sw_mirror_part *m = x->mirrors; x->opened && m < x->mirrors + x->mirror_count; m++)
-        sw_carry(call, m->actuators, (size_t)m->o.delay_frames, x->batch, m->history);
+    for (sw_mirror_part *m = x->mirrors;
+         x->opened && m < x->mirrors + x->mirror_count; m++)
+        sw_carry(call, m->actuators, (size_t)m->o.delay_frames, x->batch,
+                 m->history);
     if (x->opened && x->scoring->phased)
-        sw_carry(call, x->segment_count, x->scoring->delay, x->batch, x->scoring->pistons);
+        sw_carry(call, x->segment_count, x->scoring->delay, x->batch,
+                 x->scoring->pistons);
     x->first += x->done;
     x->done = x->measured = 0;
     x->opened = true;
     for (size_t k = 0; k < x->disturbance_count; k++)
         sw_find_amounts(x, &x->disturbances[k]);
-    for (const sw_beam *b = x->beams; b < x->beams + x->beam_count && b->wavefronts; b++) {
+    for (const sw_beam *b = x->beams;
+         b < x->beams + x->beam_count && b->wavefronts; b++) {
         sw_fill_beam(call, x, b, 0, x->batch, b->wavefronts);
         if (b->before)
-            SW_TRY(call, sw_meter_measure(x->meter, 0, x->batch, b->wavefronts, b->before));
+            SW_TRY(call, sw_meter_measure(x->meter, 0, x->batch, b->wavefronts,
+                                          b->before));
     }
 }
 
 static void sense_group(sw_call *call, sw_instrument *x, size_t row, size_t n)
 {
-    for (const sw_beam *b = x->beams; b < x->beams + x->beam_count && b->wavefronts; b++)
+    for (const sw_beam *b = x->beams;
+         b < x->beams + x->beam_count && b->wavefronts; b++)
         sw_correct_beam(call, x, b, row, n, b->wavefronts + row * x->pixels);
-    for (const sw_sensor_part *s = x->sensors; s < x->sensors + x->sensor_count; s++)
-        sw_sense(call, s, row, n, x->beams[s->beam].wavefronts + row * x->pixels);
+    for (const sw_sensor_part *s = x->sensors; s < x->sensors + x->sensor_count;
+         s++)
+        sw_sense(call, s, row, n,
+                 x->beams[s->beam].wavefronts + row * x->pixels);
 }
 
 static void close_loop(sw_call *call, sw_instrument *x, size_t n)
@@ -103,11 +117,14 @@ static size_t begin_stretch(sw_call *call, sw_instrument *x, size_t wanted)
     if (!x->opened || x->done == x->batch)
         open_batch(call, x);
     size_t n = sw_min_size(wanted, x->batch - x->done);
-    for (const sw_controller_part *c = x->controllers; c < x->controllers + x->controller_count; c++)
+    for (const sw_controller_part *c = x->controllers;
+         c < x->controllers + x->controller_count; c++)
         if (c->o.optimize_frames)
-            n = sw_min_size(n, c->o.optimize_frames - (x->first + x->done) % c->o.optimize_frames);
+            n = sw_min_size(n, c->o.optimize_frames -
+                                   (x->first + x->done) % c->o.optimize_frames);
     for (size_t k = 0; k < x->beam_count && x->beams[k].wavefronts; k++)
-        sw_image_turbulence(call, x, k, x->done, n, x->beams[k].wavefronts + x->done * x->pixels);
+        sw_image_turbulence(call, x, k, x->done, n,
+                            x->beams[k].wavefronts + x->done * x->pixels);
     return n;
 }
 
@@ -133,7 +150,8 @@ static void get_ready(sw_call *call, sw_instrument *x, size_t frames)
     sw_assemble(call, x);
     for (size_t k = 0; k < x->beam_count; k++)
         if (x->beams[k].sky)
-            SW_TRY(call, sw_atmosphere_check(x->beams[k].sky, (double)(end - 1) / x->o.rate_hz));
+            SW_TRY(call, sw_atmosphere_check(x->beams[k].sky,
+                                             (double)(end - 1) / x->o.rate_hz));
     sw_check_cubes(call, x, end);
     sw_make_ready(call, x);
 }
@@ -141,7 +159,7 @@ static void get_ready(sw_call *call, sw_instrument *x, size_t frames)
 size_t sw_most_frames(sw_grid grid)
 {
     size_t frames = ((size_t)1 << 26) / (grid.nx * grid.ny);
-    return frames < 4 ? 4 : sw_min_size(frames, getenv("XB") ? (size_t)atoi(getenv("XB")) : 32);
+    return frames < 4 ? 4 : sw_min_size(frames, 32);
 }
 
 void sw_assemble(sw_call *call, sw_instrument *x)
@@ -150,28 +168,41 @@ void sw_assemble(sw_call *call, sw_instrument *x)
         return;
     const void *owner = &x->assembled;
     choose_batch(call, x);
-    x->meter = sw_make_meter(call, x->setting.grid, x->pupil, x->setting.segments);
+    x->meter =
+        sw_make_meter(call, x->setting.grid, x->pupil, x->setting.segments);
     sw_trace_beams(call, x);
     sw_prepare_scoring(call, x);
     for (sw_sensor_part *s = x->sensors; s < x->sensors + x->sensor_count; s++)
         s->history = SW_KEEP(call, owner, float, x->batch * s->signals, NULL);
     for (sw_mirror_part *m = x->mirrors; m < x->mirrors + x->mirror_count; m++)
-        m->history = SW_KEEP(call, owner, float, (x->batch + (size_t)m->o.delay_frames) * m->actuators, NULL);
+        m->history = SW_KEEP(
+            call, owner, float,
+            (x->batch + (size_t)m->o.delay_frames) * m->actuators, NULL);
     for (size_t k = 0; k < x->disturbance_count; k++)
-        x->disturbances[k].amounts = SW_KEEP_ON_HOST(call, owner, float, x->batch, NULL);
-    for (sw_controller_part *c = x->controllers; c < x->controllers + x->controller_count; c++) {
+        x->disturbances[k].amounts =
+            SW_KEEP_ON_HOST(call, owner, float, x->batch, NULL);
+    for (sw_controller_part *c = x->controllers;
+         c < x->controllers + x->controller_count; c++) {
         bool gathers = c->o.sensors.count > 1 || c->o.pseudo_open_loop;
-        c->inputs = gathers ? SW_KEEP(call, owner, float, x->group * sw_input_count(c), NULL) : NULL;
-        c->channels = SW_KEEP(call, owner, float, x->group * (c->actuators + c->filtered), NULL);
+        c->inputs = gathers ? SW_KEEP(call, owner, float,
+                                      x->group *sw_input_count(c), NULL)
+                            : NULL;
+        c->channels = SW_KEEP(call, owner, float,
+                              x->group *(c->actuators + c->filtered), NULL);
         c->scales = SW_KEEP(call, owner, float, c->actuators, NULL);
-        c->journal = SW_KEEP(call, owner, float, sw_times(c->o.optimize_frames / c->period, c->signals + c->actuators), NULL);
+        c->journal = SW_KEEP(call, owner, float,
+                             sw_times(c->o.optimize_frames / c->period,
+                                      c->signals + c->actuators),
+                             NULL);
         if (!c->filtered)
             continue;
         c->mode_filters = SW_KEEP(call, owner, sw_filter, c->filtered, NULL);
-        c->mode_state = SW_KEEP(call, owner, double, (SW_MAX_FILTER_ORDER + 1) * c->filtered, NULL);
+        c->mode_state = SW_KEEP(call, owner, double,
+                                (SW_MAX_FILTER_ORDER + 1) * c->filtered, NULL);
         c->outputs = SW_KEEP(call, owner, float, x->group * c->filtered, NULL);
         c->extra = SW_KEEP(call, owner, float, x->group * c->actuators, NULL);
-        c->spread = SW_KEEP(call, owner, float, (c->actuators + 1) * c->filtered, NULL);
+        c->spread =
+            SW_KEEP(call, owner, float, (c->actuators + 1) * c->filtered, NULL);
         c->limits = c->spread ? c->spread + c->actuators * c->filtered : NULL;
     }
     if (sw_ok(call))
@@ -212,7 +243,9 @@ sw_status sw_instrument_reset(sw_instrument *instrument)
 void sw_check_whole(sw_call *call, const sw_instrument *x)
 {
     if (x->torn)
-        sw_fail(call, SW_EINVAL, "a run failed in mid-frame; call sw_instrument_reset or sw_ao_reset");
+        sw_fail(call, SW_EINVAL,
+                "a run failed in mid-frame; call sw_instrument_reset or "
+                "sw_ao_reset");
 }
 
 void sw_catch_up(sw_call *call, sw_instrument *x)
@@ -236,7 +269,9 @@ sw_status sw_instrument_run(sw_instrument *instrument, size_t frames)
     for (size_t done = 0; done < frames && sw_ok(&call);) {
         double start = omp_get_wtime();
         size_t before = done;
-        for (int k = 0; k < (x->ctx->on_gpu ? 16 : 8) && done < frames && sw_ok(&call); k++)
+        for (int k = 0;
+             k < (x->ctx->on_gpu ? 16 : 8) && done < frames && sw_ok(&call);
+             k++)
             done += run_stretch(&call, x, frames - done);
         x->torn = !sw_ok(&call);
         sw_catch_up(&call, x);
@@ -244,15 +279,18 @@ sw_status sw_instrument_run(sw_instrument *instrument, size_t frames)
         x->timed_frames += done - before;
         sw_progress(&call, "the loop", (double)done / (double)frames);
     }
-    for (size_t k = 0; k < x->sensor_count && !x->warned && x->first + x->done > x->o.settle_frames; k++) {
+    for (size_t k = 0; k < x->sensor_count && !x->warned &&
+                       x->first + x->done > x->o.settle_frames;
+         k++) {
         sw_sensing_summary s = {.size = sizeof s};
         SW_TRY(&call, sw_instrument_summarize_sensor(x, k, &s));
         x->warned = s.overflow_fraction > 0.005;
         if (x->warned)
-            sw_log(&call, SW_LOG_WARNING,
-                   "%.3g %% of the spots overflow their lenslet's field; give the "
-                   "sensor more pixels, or a coarser sampling",
-                   100 * s.overflow_fraction);
+            sw_log(
+                &call, SW_LOG_WARNING,
+                "%.3g %% of the spots overflow their lenslet's field; give the "
+                "sensor more pixels, or a coarser sampling",
+                100 * s.overflow_fraction);
     }
     return sw_end(&call);
 }
@@ -273,7 +311,8 @@ sw_status sw_instrument_sense(sw_instrument *instrument)
     return sw_end(&call);
 }
 
-sw_status sw_instrument_command(sw_instrument *instrument, size_t mirror, size_t n, const float *commands_m)
+sw_status sw_instrument_command(sw_instrument *instrument, size_t mirror,
+                                size_t n, const float *commands_m)
 {
     sw_instrument *x = instrument;
     if (!x)
@@ -286,8 +325,10 @@ sw_status sw_instrument_command(sw_instrument *instrument, size_t mirror, size_t
         return sw_end(&call);
     sw_mirror_part *m = &x->mirrors[mirror];
     if (n != m->actuators)
-        sw_fail(&call, SW_EINVAL, "n is %zu, but mirror %zu has %zu actuators", n, mirror, m->actuators);
-    SW_TRY(&call, sw_copy(x->ctx, n * sizeof *commands_m, commands_m, m->ordered));
+        sw_fail(&call, SW_EINVAL, "n is %zu, but mirror %zu has %zu actuators",
+                n, mirror, m->actuators);
+    SW_TRY(&call,
+           sw_copy(x->ctx, n * sizeof *commands_m, commands_m, m->ordered));
     m->has_order |= sw_ok(&call);
     x->meddled |= sw_ok(&call);
     return sw_end(&call);

@@ -21,7 +21,8 @@ static void find_spans(sw_grid grid, const float *pupil, const uint16_t *labels,
     }
 }
 
-sw_meter *sw_make_meter(sw_call *call, sw_grid grid, const float *pupil, const uint16_t *labels)
+sw_meter *sw_make_meter(sw_call *call, sw_grid grid, const float *pupil,
+                        const uint16_t *labels)
 {
     size_t n = grid.nx * grid.ny, top = 1;
     sw_meter *m = sw_new_plan(call, sizeof *m);
@@ -54,8 +55,8 @@ sw_meter *sw_make_meter(sw_call *call, sw_grid grid, const float *pupil, const u
         find_spans(grid, pupil, labels, next, list);
     m->spans = SW_KEEP(call, m, span, m->span_count, list);
     m->first = SW_KEEP(call, m, int, top + 1, first);
-    m->sums = SW_KEEP(call, m, struct span_sums,
-                      FRAMES_AT_ONCE * m->span_count, NULL);
+    m->sums = SW_KEEP(call, m, struct span_sums, FRAMES_AT_ONCE * m->span_count,
+                      NULL);
     return m;
 }
 

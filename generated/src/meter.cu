@@ -6,7 +6,7 @@ typedef struct {
 } span;
 
 enum {
-    FRAMES_AT_ONCE = 64
+    FRAMES_AT_ONCE = 32
 };
 
 struct sw_meter {

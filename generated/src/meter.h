@@ -4,4 +4,5 @@
 #include "src/grids.h"
 
 /* With wider labels, on the host. After a failure, destroy what it returns. */
-SW_SHARED sw_meter *sw_make_meter(sw_call *call, sw_grid grid, const float *pupil, const uint16_t *labels);
+SW_SHARED sw_meter *sw_make_meter(sw_call *call, sw_grid grid,
+                                  const float *pupil, const uint16_t *labels);

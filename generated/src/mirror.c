@@ -2,7 +2,9 @@
 #include "src/mirror.cu"
 #include "src/scans.h"
 
-static void shape_corners(sw_call *call, const sw_mirror *m, size_t count, float factor, const float *commands, float *wavefronts)
+static void shape_corners(sw_call *call, const sw_mirror *m, size_t count,
+                          float factor, const float *commands,
+                          float *wavefronts)
 {
     shape_args a = {*m, factor, count, commands, wavefronts};
     SW_RUN(call, shape, &a);
@@ -23,7 +25,8 @@ sw_status sw_mirror_create(sw_context *ctx, sw_lenslet_array array,
         return sw_end(&call);
 
     size_t *cells = SW_KEEP(&call, m, size_t, corners * corners, NULL);
-    *m = (sw_mirror){ctx, side, .shape = shape_corners, .array = array, .cells = cells};
+    *m = (sw_mirror){ctx, side, .shape = shape_corners, .array = array,
+                     .cells = cells};
     m->valid = sw_select(&call, corners * corners, actuators, cells);
     if (!m->valid)
         sw_fail(&call, SW_EINVAL, "no actuator is valid");
@@ -61,7 +64,8 @@ sw_status sw_mirror_add(sw_mirror *mirror, size_t count, float factor,
     SW_FINITE(&call, factor);
     SW_WITHIN(&call, count, 1, 65535);
     commands_m = SW_IN(&call, commands_m, count * mirror->valid);
-    wavefronts_m = SW_INOUT(&call, wavefronts_m, count * mirror->side * mirror->side);
+    wavefronts_m =
+        SW_INOUT(&call, wavefronts_m, count * mirror->side * mirror->side);
     if (sw_ok(&call))
         mirror->shape(&call, mirror, count, factor, commands_m, wavefronts_m);
     return sw_end(&call);

@@ -17,6 +17,12 @@ static __global__ void shape_strips(shape_args a)
     __shared__ float rows[8][32];
     unsigned n = a.m.array.pixels, side = n * a.m.array.across;
     unsigned x = min(blockIdx.x * 32 + threadIdx.x, side - 1);
+    float *w =
+        a.wavefronts + ((size_t)blockIdx.z * side + blockIdx.y * n) * side + x;
+    bool ours = blockIdx.x * 32 + threadIdx.x < side;
+    unsigned p = threadIdx.y;
+    float held = ours && p < n ? w[p * side] : 0,
+          next = ours && p + 8 < n ? w[(p + 8) * side] : 0;
     const int *slot =
         a.m.slots + (blockIdx.y + threadIdx.y) * (a.m.array.across + 7) + x / n;
     const float *c = a.commands + blockIdx.z * a.m.valid;
@@ -26,14 +32,13 @@ static __global__ void shape_strips(shape_args a)
     rows[threadIdx.y][threadIdx.x] = sum;
     __syncthreads();
 
-    float *w =
-        a.wavefronts + ((size_t)blockIdx.z * side + blockIdx.y * n) * side + x;
-    for (unsigned p = threadIdx.y;
-         p < n && blockIdx.x * 32 + threadIdx.x < side; p += 8) {
+    for (; p < n && ours; p += 8) {
         sum = 0;
         for (int t = 0; t < 8; t++)
             sum += a.m.weights[t * side + p] * rows[t][threadIdx.x];
-        w[p * side] += a.factor * sum;
+        w[p * side] = held + a.factor * sum;
+        held = next;
+        next = p + 16 < n ? w[(p + 16) * side] : 0;
     }
 }
 

@@ -5,7 +5,9 @@
 #include "src/calls.h"
 
 /* As sw_mirror_add, for arrays that are on the context's processor. */
-typedef void sw_shape_fn(sw_call *call, const sw_mirror *m, size_t count, float factor, const float *commands, float *wavefronts);
+typedef void sw_shape_fn(sw_call *call, const sw_mirror *m, size_t count,
+                         float factor, const float *commands,
+                         float *wavefronts);
 
 struct sw_mirror {
     sw_context *ctx;
@@ -14,7 +16,8 @@ struct sw_mirror {
     void *form;          /* what another kind of mirror keeps */
     sw_point *positions; /* of the actuators; these two are on the host */
 
-    sw_lenslet_array array; /* with 0 pixels, unless it is of this chapter's kind */
+    sw_lenslet_array
+        array; /* with 0 pixels, unless it is of this chapter's kind */
     const size_t *cells;  /* row * (N + 1) + column of each valid actuator */
     const int *slots;     /* N + 7 a side; -1 where there is no actuator */
     const float *weights; /* 8 rows of N n, repeating with each lenslet */

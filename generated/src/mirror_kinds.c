@@ -2,7 +2,8 @@
 #include "src/mirror_kinds.h"
 #include "src/regions.h"
 
-sw_mirror *sw_make_mirror(sw_call *call, const sw_setting *s, const sw_mirror_options *o)
+sw_mirror *sw_make_mirror(sw_call *call, const sw_setting *s,
+                          const sw_mirror_options *o)
 {
     bool at_corners = o->kind == SW_MIRROR_GAUSSIAN && o->pitch_m == 0;
     double width = (double)s->grid.nx * s->grid.step_m;
@@ -12,15 +13,24 @@ sw_mirror *sw_make_mirror(sw_call *call, const sw_setting *s, const sw_mirror_op
     SW_FINITE(call, o->turn);
     SW_WITHIN(call, o->scale, 0.5, 2);
     if (at_corners && !s->corners)
-        sw_fail(call, SW_EINVAL, "the mirror needs a pitch_m, or else a sensor with lenslets before it");
+        sw_fail(call, SW_EINVAL,
+                "the mirror needs a pitch_m, or else a sensor with lenslets "
+                "before it");
     if (o->kind == SW_MIRROR_SEGMENTS && sw_is_misregistered(o))
-        sw_fail(call, SW_EINVAL, "segments are the pupil itself, and cannot be shifted, turned or scaled");
+        sw_fail(call, SW_EINVAL,
+                "segments are the pupil itself, and cannot be shifted, turned "
+                "or scaled");
     sw_mirror *m = NULL;
-    if (at_corners && !sw_is_misregistered(o) && sw_ok(call) && s->grid.nx % s->lenslets_across == 0) {
-        sw_lenslet_array array = {s->lenslets_across, s->grid.nx / s->lenslets_across};
-        SW_TRY(call, sw_mirror_create(call->ctx, array, s->corners, o->coupling, &m));
+    if (at_corners && !sw_is_misregistered(o) && sw_ok(call) &&
+        s->grid.nx % s->lenslets_across == 0) {
+        sw_lenslet_array array = {s->lenslets_across,
+                                  s->grid.nx / s->lenslets_across};
+        SW_TRY(call,
+               sw_mirror_create(call->ctx, array, s->corners, o->coupling, &m));
     } else if ((m = sw_new_plan(call, sizeof *m))) {
-        sw_form_fn *const forms[] = {sw_form_bumps, sw_form_zernikes, sw_form_zernikes, sw_form_segments, sw_form_maps};
+        sw_form_fn *const forms[] = {sw_form_bumps, sw_form_zernikes,
+                                     sw_form_zernikes, sw_form_segments,
+                                     sw_form_maps};
         *m = (sw_mirror){.ctx = call->ctx, .side = s->grid.nx};
         forms[o->kind](call, s, o, m);
     }
@@ -29,8 +39,10 @@ sw_mirror *sw_make_mirror(sw_call *call, const sw_setting *s, const sw_mirror_op
     return m;
 }
 
-sw_status sw_mirror_create_on_pupil(sw_context *ctx, sw_grid grid, const float *open, const uint16_t *segments,
-                                    const sw_mirror_options *options, sw_mirror **mirror)
+sw_status sw_mirror_create_on_pupil(sw_context *ctx, sw_grid grid,
+                                    const float *open, const uint16_t *segments,
+                                    const sw_mirror_options *options,
+                                    sw_mirror **mirror)
 {
     sw_call call = sw_begin(ctx);
     sw_mirror_options o = sw_mirror_defaults();

@@ -12,30 +12,35 @@ typedef struct {
     const uint8_t *corners;
 } sw_setting;
 
-typedef void sw_form_fn(sw_call *call, const sw_setting *s, const sw_mirror_options *o, sw_mirror *m);
+typedef void sw_form_fn(sw_call *call, const sw_setting *s,
+                        const sw_mirror_options *o, sw_mirror *m);
 SW_SHARED sw_form_fn sw_form_bumps;
 SW_SHARED sw_form_fn sw_form_zernikes;
 SW_SHARED sw_form_fn sw_form_maps;
 SW_SHARED sw_form_fn sw_form_segments;
 
 /* After a failure, destroy what it returns. */
-SW_SHARED sw_mirror *sw_make_mirror(sw_call *call, const sw_setting *s, const sw_mirror_options *o);
+SW_SHARED sw_mirror *sw_make_mirror(sw_call *call, const sw_setting *s,
+                                    const sw_mirror_options *o);
 
 static inline bool sw_is_misregistered(const sw_mirror_options *o)
 {
-    return o->shift_m.x != 0 || o->shift_m.y != 0 || o->turn != 0 || o->scale != 1;
+    return o->shift_m.x != 0 || o->shift_m.y != 0 || o->turn != 0 ||
+           o->scale != 1;
 }
 
 /* Where a point of the mirror falls in the pupil, and the reverse. */
 static inline sw_point sw_to_pupil(const sw_mirror_options *o, sw_point p)
 {
     double c = cos(o->turn) * o->scale, s = sin(o->turn) * o->scale;
-    return (sw_point){c * p.x - s * p.y + o->shift_m.x, s * p.x + c * p.y + o->shift_m.y};
+    return (sw_point){c * p.x - s * p.y + o->shift_m.x,
+                      s * p.x + c * p.y + o->shift_m.y};
 }
 
 static inline sw_point sw_to_mirror(const sw_mirror_options *o, sw_point p)
 {
-    double c = cos(o->turn) / o->scale, s = sin(o->turn) / o->scale, x = p.x - o->shift_m.x, y = p.y - o->shift_m.y;
+    double c = cos(o->turn) / o->scale, s = sin(o->turn) / o->scale,
+           x = p.x - o->shift_m.x, y = p.y - o->shift_m.y;
     return (sw_point){c * x + s * y, c * y - s * x};
 }
 

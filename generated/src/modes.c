@@ -24,7 +24,9 @@ sw_status sw_mirror_modes(sw_mirror *mirror, double pitch_m,
     sw_call call = sw_begin(mirror->ctx);
     size_t n = mirror->valid, side = mirror->array.across + 1;
     if (!mirror->cells)
-        sw_fail(&call, SW_EINVAL, "the mirror has no grid of actuators; use sw_mirror_pupil_modes");
+        sw_fail(
+            &call, SW_EINVAL,
+            "the mirror has no grid of actuators; use sw_mirror_pupil_modes");
     SW_POSITIVE(&call, pitch_m);
     SW_WITHIN(&call, outer_scale_m, 1e-3, INFINITY);
     sw_check_within(&call, "the number of actuators", (double)n, 2,

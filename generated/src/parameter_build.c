@@ -18,7 +18,8 @@ static sw_status add_part(sw_instrument *x, sw_place at)
     if (at.section == SW_SENSORS) {
         sw_camera_options camera;
         sw_sensor_options o = sw_sensor_from(&call, at, &camera);
-        sw_check_selection(&call, "mirror", o.mirrors, sw_items_in(at.p, SW_MIRRORS));
+        sw_check_selection(&call, "mirror", o.mirrors,
+                           sw_items_in(at.p, SW_MIRRORS));
         SW_TRY(&call, sw_instrument_add_sensor(x, &o, NULL));
     } else if (at.section == SW_MIRRORS) {
         sw_mirror_options o = sw_mirror_from(&call, at);
@@ -35,54 +36,81 @@ static sw_status add_part(sw_instrument *x, sw_place at)
         SW_TRY(&call, sw_instrument_add_controller(x, &o, NULL));
     }
     char name[96];
-    snprintf(name, sizeof name, "%s.%zu", sw_sections[at.section].list, at.item);
+    snprintf(name, sizeof name, "%s.%zu", sw_sections[at.section].list,
+             at.item);
     if (!sw_ok(&call) && at.item != SW_PLAIN)
         blame(&call, name);
     return sw_end(&call);
 }
 
-static void write_array(sw_call *call, sw_instrument *x, sw_array what, size_t index, const sw_entry *e, int which)
+static void write_array(sw_call *call, sw_instrument *x, sw_array what,
+                        size_t index, const sw_entry *e, int which)
 {
     const sw_loaded *f = e ? &e->files[which] : NULL;
     if (!f || !f->values || !sw_ok(call))
         return;
-    const sw_controller_part *c = what == SW_ARRAY_MODES ? &x->controllers[index] : NULL;
+    const sw_controller_part *c =
+        what == SW_ARRAY_MODES ? &x->controllers[index] : NULL;
     if (c && c->o.modes && f->grid.ny != c->modes)
-        sw_fail(call, SW_EINVAL, "the modes must have %zu rows of %zu, and not %zu of %zu", c->modes, c->actuators, f->grid.ny, f->grid.nx);
-    SW_TRY(call, sw_instrument_write(x, what, index, f->grid.ny, f->grid.nx, f->values));
+        sw_fail(call, SW_EINVAL,
+                "the modes must have %zu rows of %zu, and not %zu of %zu",
+                c->modes, c->actuators, f->grid.ny, f->grid.nx);
+    SW_TRY(call, sw_instrument_write(x, what, index, f->grid.ny, f->grid.nx,
+                                     f->values));
     if (!sw_ok(call))
         blame(call, e->path);
 }
 
-static void write_controller(sw_call *call, sw_instrument *x, sw_place at, size_t index)
+static void write_controller(sw_call *call, sw_instrument *x, sw_place at,
+                             size_t index)
 {
-    const sw_entry *saved = sw_given_at(at, "calibration_file"), *d = sw_given_at(at, "interaction_file"),
-                   *b = sw_given_at(at, "modes_file"), *r = sw_given_at(at, "reconstructor_file");
+    const sw_entry *saved = sw_given_at(at, "calibration_file"),
+                   *d = sw_given_at(at, "interaction_file"),
+                   *b = sw_given_at(at, "modes_file"),
+                   *r = sw_given_at(at, "reconstructor_file");
     write_array(call, x, SW_ARRAY_INTERACTION, index, d ? d : saved, 0);
     write_array(call, x, SW_ARRAY_MODES, index, b ? b : saved, b ? 0 : 2);
-    write_array(call, x, SW_ARRAY_RECONSTRUCTOR, index, r || d || b ? r : saved, r ? 0 : 1);
-    write_array(call, x, SW_ARRAY_GAINS, index, sw_given_at(at, "gains_file"), 0);
-    size_t given = sw_length_at(at, "gains"), modes = x->controllers[index].modes, n = given > modes ? given : modes;
+    write_array(call, x, SW_ARRAY_RECONSTRUCTOR, index, r || d || b ? r : saved,
+                r ? 0 : 1);
+    write_array(call, x, SW_ARRAY_GAINS, index, sw_given_at(at, "gains_file"),
+                0);
+    size_t given = sw_length_at(at, "gains"),
+           modes = x->controllers[index].modes,
+           n = given > modes ? given : modes;
     float *gains = given ? SW_HOST_SCRATCH(call, float, n) : NULL;
     for (size_t m = 0; m < n && gains; m++)
-        gains[m] = sw_filter_of(&x->controllers[index], m) != &x->controllers[index].filter && m >= given
-                       ? 1 : (float)sw_one_or_each(at, "gains", sw_min_size(m, given - 1), 0);
+        gains[m] = sw_filter_of(&x->controllers[index], m) !=
+                               &x->controllers[index].filter &&
+                           m >= given
+                       ? 1
+                       : (float)sw_one_or_each(at, "gains",
+                                               sw_min_size(m, given - 1), 0);
     if (gains)
-        SW_TRY(call, sw_instrument_write(x, SW_ARRAY_GAINS, index, 1, n, gains));
+        SW_TRY(call,
+               sw_instrument_write(x, SW_ARRAY_GAINS, index, 1, n, gains));
 }
 
 /* The first thing that a system cannot have, or NULL. */
 static const char *beyond_a_system(const sw_parameters *p, char name[96])
 {
     for (sw_section s = 0; s < SW_SECTION_COUNT; s++)
-        if (sw_sections[s].list && s != SW_LAYERS && s != SW_TARGETS && sw_items_in(p, s) != (sw_sections[s].plain != NULL))
-            return sw_sections[s].plain ? "any but one sensor, mirror and controller" : sw_sections[s].list;
+        if (sw_sections[s].list && s != SW_LAYERS && s != SW_TARGETS &&
+            sw_items_in(p, s) != (sw_sections[s].plain != NULL))
+            return sw_sections[s].plain
+                       ? "any but one sensor, mirror and controller"
+                       : sw_sections[s].list;
     for (const sw_entry *e = p->entries; e; e = e->next)
-        if (e->key->marks & SW_UNBUDGETED && sw_changed_at((sw_place){p, e->key->section, e->item}, e->key->name))
+        if (e->key->marks & SW_UNBUDGETED &&
+            sw_changed_at((sw_place){p, e->key->section, e->item},
+                          e->key->name))
             return sw_full_name(e->key, e->item, name);
-    if (sw_number_at(sw_place_in(p, SW_SENSORS, 0), "model") == SW_SENSOR_PISTON)
+    if (sw_number_at(sw_place_in(p, SW_SENSORS, 0), "model") ==
+        SW_SENSOR_PISTON)
         return "a piston sensor";
-    return sw_number_at(sw_place_in(p, SW_ATMOSPHERE, 0), "profile") == SW_WORD_CALM ? "calm air" : NULL;
+    return sw_number_at(sw_place_in(p, SW_ATMOSPHERE, 0), "profile") ==
+                   SW_WORD_CALM
+               ? "calm air"
+               : NULL;
 }
 
 typedef struct {
@@ -98,15 +126,46 @@ static void as_system(sw_call *call, const sw_parameters *p, system_keys *k)
     const sw_instrument_options *t = &k->t.o;
     const sw_pupil_options *pupil = &k->t.pupil;
     sw_place science = sw_place_in(p, SW_SCIENCE, 0);
-    sw_sensor_options s = sw_sensor_from(call, sw_place_in(p, SW_SENSORS, 0), &k->camera);
-    sw_controller_options c = sw_controller_from(call, sw_place_in(p, SW_CONTROLLERS, 0));
+    sw_sensor_options s =
+        sw_sensor_from(call, sw_place_in(p, SW_SENSORS, 0), &k->camera);
+    sw_controller_options c =
+        sw_controller_from(call, sw_place_in(p, SW_CONTROLLERS, 0));
     const sw_entry *more = sw_given_at(science, "wavelengths_m");
-    k->o = (sw_ao_options){sizeof k->o, pupil->kind, t->phasing, pupil->diameter_m, pupil->obscuration, pupil->image, pupil->image_grid,
-                           t->turbulence, 1, t->layer_count, t->layers, s.lenslets_across, s.pixels_per_lenslet, s.min_lit_fraction,
-                           s.wavelength_m, sw_number_at(sw_place_in(p, SW_MIRRORS, 0), "coupling"), t->rate_hz, c.gain, c.delay_frames,
-                           c.svd_cut, t->settle_frames, sw_number_at(science, "wavelength_m"), sw_whole_at(science, "image_every"),
-                           s.camera, s.magnitude, s.band, s.throughput, t->zenith, c.leak, c.modes, sw_length_at(science, "off_axis_arcsec"),
-                           more ? more->count : 0, k->off_axis, more ? more->numbers : NULL};
+    k->o =
+        (sw_ao_options){sizeof k->o,
+                        pupil->kind,
+                        t->phasing,
+                        pupil->diameter_m,
+                        pupil->obscuration,
+                        pupil->image,
+                        pupil->image_grid,
+                        t->turbulence,
+                        1,
+                        t->layer_count,
+                        t->layers,
+                        s.lenslets_across,
+                        s.pixels_per_lenslet,
+                        s.min_lit_fraction,
+                        s.wavelength_m,
+                        sw_number_at(sw_place_in(p, SW_MIRRORS, 0), "coupling"),
+                        t->rate_hz,
+                        c.gain,
+                        c.delay_frames,
+                        c.svd_cut,
+                        t->settle_frames,
+                        sw_number_at(science, "wavelength_m"),
+                        sw_whole_at(science, "image_every"),
+                        s.camera,
+                        s.magnitude,
+                        s.band,
+                        s.throughput,
+                        t->zenith,
+                        c.leak,
+                        c.modes,
+                        sw_length_at(science, "off_axis_arcsec"),
+                        more ? more->count : 0,
+                        k->off_axis,
+                        more ? more->numbers : NULL};
     for (size_t d = 0; d < k->o.off_axis_count; d++)
         k->off_axis[d] = sw_target_from(call, p, d + 1).direction;
 }
@@ -116,39 +175,59 @@ static double bytes_of(sw_call *call, const sw_parameters *p)
     sw_telescope_keys t;
     sw_pupil_options pupil;
     sw_telescope_from(call, p, &t);
-    double width = sw_read_pupil(call, &t.pupil, &pupil), pixels = pow((double)t.o.pixels + 16, 2), signals = 0, actuators = 0, across = 0;
-    double frames = 4 * (double)sw_most_frames((sw_grid){t.o.pixels, t.o.pixels, 1}), tiles = 64 + 24 * (double)t.o.layer_count;
-    double each = 60 + frames + tiles, other = 0, segments = pupil.kind == SW_PUPIL_ELT && !pupil.petals ? 798 : 36;
+    double width = sw_read_pupil(call, &t.pupil, &pupil),
+           pixels = pow((double)t.o.pixels + 16, 2), signals = 0, actuators = 0,
+           across = 0;
+    double frames =
+               4 * (double)sw_most_frames((sw_grid){t.o.pixels, t.o.pixels, 1}),
+           tiles = 64 + 24 * (double)t.o.layer_count;
+    double each = 60 + frames + tiles, other = 0,
+           segments = pupil.kind == SW_PUPIL_ELT && !pupil.petals ? 798 : 36;
     for (size_t k = 0; k < sw_items_in(p, SW_SENSORS); k++) {
         sw_place at = sw_place_in(p, SW_SENSORS, k);
-        double n = sw_number_at(at, "model") == SW_SENSOR_PISTON ? 0 : sw_number_at(at, "lenslets");
+        double n = sw_number_at(at, "model") == SW_SENSOR_PISTON
+                       ? 0
+                       : sw_number_at(at, "lenslets");
         across = across > 0 ? across : n;
         signals += n > 0 ? SW_PI / 2 * n * n : segments;
         each += 60 + frames + (k ? tiles : 0);
     }
     for (size_t k = 0; k < sw_items_in(p, SW_MIRRORS); k++) {
-        sw_mirror_options m = sw_mirror_from(call, sw_place_in(p, SW_MIRRORS, k));
-        double n = m.pitch_m > 0 ? fmin(width / m.pitch_m, (double)t.o.pixels) : across;
-        const double counts[] = {SW_PI / 4 * n * n + 5 * n, 2, (double)m.zernike_count, 3 * segments, (double)m.map_count};
+        sw_mirror_options m =
+            sw_mirror_from(call, sw_place_in(p, SW_MIRRORS, k));
+        double n = m.pitch_m > 0 ? fmin(width / m.pitch_m, (double)t.o.pixels)
+                                 : across;
+        const double counts[] = {SW_PI / 4 * n * n + 5 * n, 2,
+                                 (double)m.zernike_count, 3 * segments,
+                                 (double)m.map_count};
         actuators += counts[m.kind];
         each += 8 * (double)m.zernike_count + (m.turn != 0 ? 72 : 8);
     }
     size_t own;
     for (size_t k = 0; k < sw_count_targets(p, &own); k++) {
         sw_target_options target = sw_target_from(call, p, k);
-        each += (target.image_every ? 100 * (1 + !k) : 0) + (k && k < own ? tiles : 0);
+        each += (target.image_every ? 100 * (1 + !k) : 0) +
+                (k && k < own ? tiles : 0);
     }
     for (const sw_entry *e = p->entries; e; e = e->next)
         if (e->key->section == SW_DISTURBANCES)
             each += 4 * (double)e->files[0].planes;
         else
-            other += 4 * (double)(e->files[0].planes * e->files[0].grid.nx * e->files[0].grid.ny);
+            other += 4 * (double)(e->files[0].planes * e->files[0].grid.nx *
+                                  e->files[0].grid.ny);
     for (size_t k = 0; k < sw_items_in(p, SW_CONTROLLERS); k++)
-        other += 8 * sw_number_at(sw_place_in(p, SW_CONTROLLERS, k), "optimize_frames") * (signals + actuators);
-    return each * pixels + other + (sw_items_in(p, SW_CONTROLLERS) ? 1.25 * sw_calibration_bytes(signals, actuators) : 0);
+        other +=
+            8 *
+            sw_number_at(sw_place_in(p, SW_CONTROLLERS, k), "optimize_frames") *
+            (signals + actuators);
+    return each * pixels + other +
+           (sw_items_in(p, SW_CONTROLLERS)
+                ? 1.25 * sw_calibration_bytes(signals, actuators)
+                : 0);
 }
 
-sw_status sw_parameters_build(sw_context *ctx, sw_parameters *parameters, uint64_t seed, sw_instrument **instrument)
+sw_status sw_parameters_build(sw_context *ctx, sw_parameters *parameters,
+                              uint64_t seed, sw_instrument **instrument)
 {
     sw_call call = sw_begin(ctx);
     const sw_parameters *p = parameters;
@@ -165,7 +244,8 @@ sw_status sw_parameters_build(sw_context *ctx, sw_parameters *parameters, uint64
     SW_TRY(&call, sw_instrument_create(ctx, &t.o, &x));
     if (!x)
         return sw_end(&call);
-    const sw_section order[] = {SW_SENSORS, SW_MIRRORS, SW_CONTROLLERS, SW_FILTERS, SW_DISTURBANCES};
+    const sw_section order[] = {SW_SENSORS, SW_MIRRORS, SW_CONTROLLERS,
+                                SW_FILTERS, SW_DISTURBANCES};
     for (size_t s = 0; s < 5; s++)
         for (size_t k = 0; k < sw_items_in(p, order[s]); k++)
             SW_TRY(&call, add_part(x, sw_place_in(p, order[s], k)));
@@ -174,23 +254,30 @@ sw_status sw_parameters_build(sw_context *ctx, sw_parameters *parameters, uint64
         SW_TRY(&call, sw_instrument_add_target(x, &target, NULL));
     }
     for (size_t k = 0; k < x->mirror_count; k++)
-        if (x->mirrors[k].controller != SIZE_MAX && sw_given_at(sw_place_in(p, SW_MIRRORS, k), "delay_frames"))
-            sw_fail(&call, SW_EINVAL, "mirror %zu has a controller, so give delay_frames to that", k);
+        if (x->mirrors[k].controller != SIZE_MAX &&
+            sw_given_at(sw_place_in(p, SW_MIRRORS, k), "delay_frames"))
+            sw_fail(&call, SW_EINVAL,
+                    "mirror %zu has a controller, so give delay_frames to that",
+                    k);
     sw_assemble(&call, x);
     for (size_t k = 0; k < x->sensor_count; k++)
-        write_array(&call, x, SW_ARRAY_REFERENCE, k, sw_given_at(sw_place_in(p, SW_SENSORS, k), "reference_file"), 0);
+        write_array(
+            &call, x, SW_ARRAY_REFERENCE, k,
+            sw_given_at(sw_place_in(p, SW_SENSORS, k), "reference_file"), 0);
     for (size_t k = 0; k < x->controller_count && sw_ok(&call); k++)
         write_controller(&call, x, sw_place_in(p, SW_CONTROLLERS, k), k);
     return SW_END_PLAN(&call, x, instrument, sw_instrument_destroy);
 }
 
-sw_status sw_parameters_budget(sw_context *ctx, sw_parameters *parameters, uint64_t seed, sw_budget_summary *budget)
+sw_status sw_parameters_budget(sw_context *ctx, sw_parameters *parameters,
+                               uint64_t seed, sw_budget_summary *budget)
 {
     sw_call call = sw_begin(ctx);
     char name[96];
     system_keys k;
     SW_TRY(&call, sw_parameters_load(ctx, parameters));
-    const char *reason = sw_ok(&call) ? beyond_a_system(parameters, name) : NULL;
+    const char *reason =
+        sw_ok(&call) ? beyond_a_system(parameters, name) : NULL;
     if (reason)
         sw_fail(&call, SW_EINVAL, "the budget does not allow for %s", reason);
     if (sw_ok(&call))
@@ -200,7 +287,8 @@ sw_status sw_parameters_budget(sw_context *ctx, sw_parameters *parameters, uint6
     return sw_end(&call);
 }
 
-sw_status sw_parameters_estimate_bytes(sw_context *ctx, sw_parameters *parameters, size_t *bytes)
+sw_status sw_parameters_estimate_bytes(sw_context *ctx,
+                                       sw_parameters *parameters, size_t *bytes)
 {
     sw_call call = sw_begin(ctx);
     char name[96];
@@ -208,7 +296,8 @@ sw_status sw_parameters_estimate_bytes(sw_context *ctx, sw_parameters *parameter
     SW_TRY(&call, sw_parameters_load(ctx, parameters));
     if (!bytes || !sw_ok(&call))
         return sw_end(&call);
-    if (beyond_a_system(parameters, name) || sw_items_in(parameters, SW_TARGETS)) {
+    if (beyond_a_system(parameters, name) ||
+        sw_items_in(parameters, SW_TARGETS)) {
         double total = bytes_of(&call, parameters);
         if (sw_ok(&call))
             *bytes = (size_t)fmin(total, 1e18);

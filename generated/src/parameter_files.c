@@ -11,12 +11,15 @@ static void hold(sw_call *call, sw_fits_reader *r, sw_loaded *to)
     call->status = sw_end(&r->call);
 }
 
-static void read_array(sw_call *call, const char *path, sw_array what, size_t index, bool optional, sw_loaded *to)
+static void read_array(sw_call *call, const char *path, sw_array what,
+                       size_t index, bool optional, sw_loaded *to)
 {
     char label[40];
     if (!sw_ok(call))
         return;
-    sw_fits_reader r = {sw_begin(call->ctx), path, .extension = sw_array_label(what, index, label), .optional = optional};
+    sw_fits_reader r = {sw_begin(call->ctx), path,
+                        .extension = sw_array_label(what, index, label),
+                        .optional = optional};
     sw_fits_read_pixels(&r);
     if (r.values && what == SW_ARRAY_SEGMENTS)
         sw_fits_orient(&r);
@@ -28,7 +31,8 @@ static void read_maps(sw_call *call, sw_place at, sw_entry *e)
     sw_fits_reader r = {sw_begin(call->ctx), e->path, .cube = true};
     sw_fits_read_pixels(&r);
     float *values = r.values, peak = 0;
-    size_t plane = r.grid.nx * r.grid.ny, n = sw_ok(&r.call) ? plane * r.planes : 0;
+    size_t plane = r.grid.nx * r.grid.ny,
+           n = sw_ok(&r.call) ? plane * r.planes : 0;
     for (size_t i = 0; i < n; i += plane) {
         r.values = values + i;
         sw_fits_orient(&r);
@@ -39,13 +43,17 @@ static void read_maps(sw_call *call, sw_place at, sw_entry *e)
         sw_fits_read_scale(&r);
     for (size_t i = 0; i < n; i++)
         peak = fabsf(values[i]) > peak ? fabsf(values[i]) : peak;
-    double unit = at.section == SW_MIRRORS ? 1.0 / peak : sw_number_at(at, "unit_m");
+    double unit =
+        at.section == SW_MIRRORS ? 1.0 / peak : sw_number_at(at, "unit_m");
     if (n && isnan(unit))
         unit = sw_fits_read_unit(&r);
     if (isinf(peak) || isinf(unit))
-        sw_fail(&r.call, SW_EFILE, "%s %s", e->path, peak > 0 ? "has a value that is infinite" : "is 0 everywhere");
+        sw_fail(&r.call, SW_EFILE, "%s %s", e->path,
+                peak > 0 ? "has a value that is infinite" : "is 0 everywhere");
     if (at.section != SW_MIRRORS && unit * peak > 1e-2)
-        sw_fail(&r.call, SW_EFILE, "%s reaches %g m of optical path, so check its unit", e->path, unit * peak);
+        sw_fail(&r.call, SW_EFILE,
+                "%s reaches %g m of optical path, so check its unit", e->path,
+                unit * peak);
     for (size_t i = 0; i < n; i++)
         values[i] = (float)(unit * values[i]);
     hold(call, &r, e->files);
@@ -56,19 +64,33 @@ static void read_pupil(sw_call *call, sw_place at, sw_entry *e)
     double width = sw_number_at(at, "diameter_m");
     sw_image_f32 image = {0};
     sw_loaded numbers = {0};
-    SW_TRY(call, sw_fits_read_pupil(call->ctx, e->path, isnan(width) ? fmax(sw_number_at(at, "pixel_scale_m"), 0) : 1, &image));
+    SW_TRY(call,
+           sw_fits_read_pupil(
+               call->ctx, e->path,
+               isnan(width) ? fmax(sw_number_at(at, "pixel_scale_m"), 0) : 1,
+               &image));
     if (!isnan(width))
-        image.grid.step_m = width / fmax((double)image.grid.nx, (double)image.grid.ny);
+        image.grid.step_m =
+            width / fmax((double)image.grid.nx, (double)image.grid.ny);
     read_array(call, e->path, SW_ARRAY_SEGMENTS, 0, true, &numbers);
     size_t n = image.grid.nx * image.grid.ny;
-    if (numbers.values && (numbers.grid.nx != image.grid.nx || numbers.grid.ny != image.grid.ny))
-        sw_fail(call, SW_EFILE, "%s has a pupil of %zu by %zu pixels, but SEGMENTS of %zu by %zu", e->path, image.grid.nx,
-                image.grid.ny, numbers.grid.nx, numbers.grid.ny);
-    uint16_t *segments = numbers.values ? sw_take_memory(call, n * sizeof *segments, false) : NULL;
+    if (numbers.values &&
+        (numbers.grid.nx != image.grid.nx || numbers.grid.ny != image.grid.ny))
+        sw_fail(
+            call, SW_EFILE,
+            "%s has a pupil of %zu by %zu pixels, but SEGMENTS of %zu by %zu",
+            e->path, image.grid.nx, image.grid.ny, numbers.grid.nx,
+            numbers.grid.ny);
+    uint16_t *segments = numbers.values
+                             ? sw_take_memory(call, n * sizeof *segments, false)
+                             : NULL;
     for (size_t i = 0; i < n && segments; i++) {
         float k = isnan(numbers.values[i]) ? 0 : numbers.values[i];
         if (!(k >= 0 && k < UINT16_MAX && k == floorf(k)))
-            sw_fail(call, SW_EFILE, "%s has %g in its SEGMENTS, which must be whole numbers from 0 to 65534", e->path, k);
+            sw_fail(call, SW_EFILE,
+                    "%s has %g in its SEGMENTS, which must be whole numbers "
+                    "from 0 to 65534",
+                    e->path, k);
         segments[i] = sw_ok(call) ? (uint16_t)k : 0;
     }
     free(numbers.values);
@@ -85,7 +107,18 @@ enum {
 
 /* Metres, per cent, and metres a second. */
 static const double eso35[35][3] = {
-{30, 24.2, 5.5}, {90, 12, 5.5}, {150, 9.68, 5.1}, {200, 5.9, 5.5}, {245, 4.73, 5.6}, {300, 4.73, 5.7}, {390, 4.73, 5.8}, {600, 4.73, 6}, {1130, 3.99, 6.5}, {1880, 3.24, 7}, {2630, 1.62, 7.5}, {3500, 2.6, 8.5}, {4500, 1.56, 9.5}, {5500, 1.04, 11.5}, {6500, 1, 17.5}, {7500, 1.2, 23}, {8500, 0.4, 26}, {9500, 1.4, 29}, {10500, 1.3, 32}, {11500, 0.7, 27}, {12500, 1.6, 22}, {13500, 2.59, 14.5}, {14500, 1.9, 9.5}, {15500, 0.99, 6.3}, {16500, 0.62, 5.5}, {17500, 0.4, 6}, {18500, 0.25, 6.5}, {19500, 0.22, 7}, {20500, 0.19, 7.5}, {21500, 0.14, 8}, {22500, 0.11, 8.5}, {23500, 0.06, 9}, {24500, 0.09, 9.5}, {25500, 0.05, 10}, {26500, 0.04, 10}};
+    {30, 24.2, 5.5},     {90, 12, 5.5},      {150, 9.68, 5.1},
+    {200, 5.9, 5.5},     {245, 4.73, 5.6},   {300, 4.73, 5.7},
+    {390, 4.73, 5.8},    {600, 4.73, 6},     {1130, 3.99, 6.5},
+    {1880, 3.24, 7},     {2630, 1.62, 7.5},  {3500, 2.6, 8.5},
+    {4500, 1.56, 9.5},   {5500, 1.04, 11.5}, {6500, 1, 17.5},
+    {7500, 1.2, 23},     {8500, 0.4, 26},    {9500, 1.4, 29},
+    {10500, 1.3, 32},    {11500, 0.7, 27},   {12500, 1.6, 22},
+    {13500, 2.59, 14.5}, {14500, 1.9, 9.5},  {15500, 0.99, 6.3},
+    {16500, 0.62, 5.5},  {17500, 0.4, 6},    {18500, 0.25, 6.5},
+    {19500, 0.22, 7},    {20500, 0.19, 7.5}, {21500, 0.14, 8},
+    {22500, 0.11, 8.5},  {23500, 0.06, 9},   {24500, 0.09, 9.5},
+    {25500, 0.05, 10},   {26500, 0.04, 10}};
 
 static size_t find_column(const sw_table *table, const char *names, int *which)
 {
@@ -97,29 +130,41 @@ static size_t find_column(const sw_table *table, const char *names, int *which)
 
 static void read_profile(sw_call *call, sw_entry *e)
 {
-    const char *const names[] = {"height_m|height_km", "fraction|percent|weight|cn2dh", "wind_m_s", "direction_deg"};
+    const char *const names[] = {"height_m|height_km",
+                                 "fraction|percent|weight|cn2dh", "wind_m_s",
+                                 "direction_deg"};
     sw_table *table = NULL;
     SW_TRY(call, sw_table_create(call->ctx, e->path, &table));
     size_t columns[COLUMNS], n = 0;
     int which[COLUMNS] = {0};
     for (int c = 0; c < COLUMNS && table; c++)
-        if ((columns[c] = find_column(table, names[c], which + c)) == SIZE_MAX && c != DIRECTION)
-            sw_fail(call, SW_EFILE, "%s needs a column that is named %s", e->path, names[c]);
-    double *rows = sw_take_memory(call, sizeof(double[SW_MAX_LAYERS][COLUMNS]), false);
+        if ((columns[c] = find_column(table, names[c], which + c)) ==
+                SIZE_MAX &&
+            c != DIRECTION)
+            sw_fail(call, SW_EFILE, "%s needs a column that is named %s",
+                    e->path, names[c]);
+    double *rows =
+        sw_take_memory(call, sizeof(double[SW_MAX_LAYERS][COLUMNS]), false);
     for (bool more = rows && table; more && sw_ok(call); n += more) {
         SW_TRY(call, sw_table_next(table, &more));
         if (more && n == SW_MAX_LAYERS)
-            sw_fail(call, SW_EFILE, "%s has more than %d layers", e->path, SW_MAX_LAYERS);
+            sw_fail(call, SW_EFILE, "%s has more than %d layers", e->path,
+                    SW_MAX_LAYERS);
         for (int c = 0; c < COLUMNS && more && sw_ok(call); c++) {
-            const double low[] = {-1e3, 0, 0, -DBL_MAX}, high[] = {1e5, DBL_MAX, 1e4, DBL_MAX};
+            const double low[] = {-1e3, 0, 0, -DBL_MAX},
+                         high[] = {1e5, DBL_MAX, 1e4, DBL_MAX};
             double x = NAN;
             sw_cell_kind kind;
             if (columns[c] != SIZE_MAX)
                 SW_TRY(call, sw_table_number(table, columns[c], &x, &kind));
-            rows[n * COLUMNS + (size_t)c] = x *= c == HEIGHT && which[c] ? 1000 : 1;
+            rows[n * COLUMNS + (size_t)c] = x *=
+                c == HEIGHT && which[c] ? 1000 : 1;
             if (columns[c] != SIZE_MAX && !(x >= low[c] && x <= high[c]))
-                sw_fail(call, SW_EFILE, "%s:%zu: %s is \"%s\", which no layer can have", e->path, sw_table_line(table),
-                        sw_table_name(table, columns[c]), sw_table_text(table, columns[c]));
+                sw_fail(call, SW_EFILE,
+                        "%s:%zu: %s is \"%s\", which no layer can have",
+                        e->path, sw_table_line(table),
+                        sw_table_name(table, columns[c]),
+                        sw_table_text(table, columns[c]));
         }
     }
     sw_table_destroy(table);
@@ -128,36 +173,58 @@ static void read_profile(sw_call *call, sw_entry *e)
 
 const char *sw_array_label(sw_array what, size_t index, char label[40])
 {
-    const char *const labels[] = {"PUPIL", "SEGMENTS", "SIGNALS", "REFERENCE", "DETECTOR", "LENSLETS", "COMMANDS", "POSITIONS",
-                                  "INTERACTION", "RECONSTRUCTOR", "MODES", "GAINS", "RESIDUAL"};
+    const char *const labels[] = {
+        "PUPIL",    "SEGMENTS", "SIGNALS",   "REFERENCE",   "DETECTOR",
+        "LENSLETS", "COMMANDS", "POSITIONS", "INTERACTION", "RECONSTRUCTOR",
+        "MODES",    "GAINS",    "RESIDUAL"};
     snprintf(label, 40, "%s%s%.0zu", labels[what], index ? "_" : "", index);
     return label;
 }
 
-size_t sw_layers_of(sw_call *call, const sw_parameters *p, sw_layer layers[SW_MAX_LAYERS])
+size_t sw_layers_of(sw_call *call, const sw_parameters *p,
+                    sw_layer layers[SW_MAX_LAYERS])
 {
     sw_place air = sw_place_in(p, SW_ATMOSPHERE, 0);
     const sw_entry *profile = sw_given_at(air, "profile");
-    const double *rows = profile ? (const void *)profile->files[0].values : NULL;
-    size_t n = rows ? profile->files[0].planes : profile && profile->numbers[0] == SW_WORD_ESO35 ? 35 : p->counts[SW_LAYERS];
+    const double *rows =
+        profile ? (const void *)profile->files[0].values : NULL;
+    size_t n = rows ? profile->files[0].planes
+               : profile && profile->numbers[0] == SW_WORD_ESO35
+                   ? 35
+                   : p->counts[SW_LAYERS];
     double total = 0;
     for (size_t k = 0; k < n; k++) {
         sw_place at = {p, SW_LAYERS, k};
         const sw_entry *screen = sw_given_at(at, "screen");
-        const double own[] = {sw_number_at(at, "height_m"), sw_number_at(at, "fraction"), sw_number_at(at, "wind_m_s")};
-        const double *row = rows ? rows + k * COLUMNS : profile && n == 35 ? eso35[k] : own;
-        double direction = rows && !isnan(row[DIRECTION]) ? row[DIRECTION] : sw_number_at(at, "direction_deg");
-        layers[k] = (sw_layer){sizeof *layers, row[WEIGHT], row[HEIGHT], row[WIND], sw_from_degrees(sw_one_or_each(air, "direction_deg", k, direction)),
-                               screen ? screen->files[0].values : NULL, sw_number_at(at, "periodic") != 0,
-                               screen ? screen->files[0].grid : (sw_grid){0, 0, 0}};
+        const double own[] = {sw_number_at(at, "height_m"),
+                              sw_number_at(at, "fraction"),
+                              sw_number_at(at, "wind_m_s")};
+        const double *row = rows                 ? rows + k * COLUMNS
+                            : profile && n == 35 ? eso35[k]
+                                                 : own;
+        double direction = rows && !isnan(row[DIRECTION])
+                               ? row[DIRECTION]
+                               : sw_number_at(at, "direction_deg");
+        layers[k] = (sw_layer){
+            sizeof *layers,
+            row[WEIGHT],
+            row[HEIGHT],
+            row[WIND],
+            sw_from_degrees(sw_one_or_each(air, "direction_deg", k, direction)),
+            screen ? screen->files[0].values : NULL,
+            sw_number_at(at, "periodic") != 0,
+            screen ? screen->files[0].grid : (sw_grid){0, 0, 0}};
         total += row[WEIGHT];
     }
     for (size_t k = 0; k < n && profile; k++)
         layers[k].fraction /= total;
     if (profile && !(total > 0 && isfinite(total)))
         sw_fail(call, SW_EFILE, "%s has no turbulence in it", profile->path);
-    if (sw_length_at(air, "direction_deg") > 1 && sw_length_at(air, "direction_deg") != n)
-        sw_fail(call, SW_EINVAL, "atmosphere.direction_deg has %zu values, for %zu layers", sw_length_at(air, "direction_deg"), n);
+    if (sw_length_at(air, "direction_deg") > 1 &&
+        sw_length_at(air, "direction_deg") != n)
+        sw_fail(call, SW_EINVAL,
+                "atmosphere.direction_deg has %zu values, for %zu layers",
+                sw_length_at(air, "direction_deg"), n);
     return n;
 }
 
@@ -165,24 +232,36 @@ static void load_entry(sw_call *call, const sw_parameters *p, sw_entry *e)
 {
     sw_place at = {p, e->key->section, e->item};
     size_t index = e->item == SW_PLAIN ? 0 : e->item;
-    int matrix = sw_find_word("interaction_file|reconstructor_file|modes_file|gains_file", e->key->name);
+    int matrix = sw_find_word(
+        "interaction_file|reconstructor_file|modes_file|gains_file",
+        e->key->name);
     if (at.section == SW_TELESCOPE) {
         read_pupil(call, at, e);
     } else if (at.section == SW_ATMOSPHERE) {
         read_profile(call, e);
     } else if (at.section == SW_LAYERS) {
         sw_image_f32 image = {0};
-        SW_TRY(call, sw_fits_read_screen(call->ctx, e->path, fmax(sw_number_at(at, "pixel_scale_m"), 0), fmax(sw_number_at(at, "unit_m"), 0), &image));
+        SW_TRY(call, sw_fits_read_screen(
+                         call->ctx, e->path,
+                         fmax(sw_number_at(at, "pixel_scale_m"), 0),
+                         fmax(sw_number_at(at, "unit_m"), 0), &image));
         e->files[0] = (sw_loaded){image.grid, 1, .values = image.values};
     } else if (at.section == SW_MIRRORS || at.section == SW_DISTURBANCES) {
         read_maps(call, at, e);
     } else if (at.section == SW_SENSORS || matrix >= 0) {
-        read_array(call, e->path, matrix < 0 ? SW_ARRAY_REFERENCE : (sw_array)(SW_ARRAY_INTERACTION + matrix), index, false, e->files);
+        read_array(call, e->path,
+                   matrix < 0 ? SW_ARRAY_REFERENCE
+                              : (sw_array)(SW_ARRAY_INTERACTION + matrix),
+                   index, false, e->files);
     } else {
         for (int k = 0; k < 3; k++)
-            read_array(call, e->path, (sw_array)(SW_ARRAY_INTERACTION + k), index, true, &e->files[k]);
+            read_array(call, e->path, (sw_array)(SW_ARRAY_INTERACTION + k),
+                       index, true, &e->files[k]);
         if (!e->files[1].values)
-            sw_fail(call, SW_EFILE, "%s has no reconstructor for controller %zu, as --save-calibration writes it", e->path, index);
+            sw_fail(call, SW_EFILE,
+                    "%s has no reconstructor for controller %zu, as "
+                    "--save-calibration writes it",
+                    e->path, index);
     }
 }
 

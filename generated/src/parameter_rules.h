@@ -12,7 +12,8 @@ SW_SHARED bool sw_changed_at(sw_place at, const char *name);
 SW_SHARED bool sw_applies(sw_place at, const sw_key *key);
 
 /* Item k of a list of numbers that may have one for all. */
-static inline double sw_one_or_each(sw_place at, const char *name, size_t k, double usual)
+static inline double sw_one_or_each(sw_place at, const char *name, size_t k,
+                                    double usual)
 {
     const sw_entry *e = sw_given_at(at, name);
     return e && e->count ? e->numbers[k % e->count] : usual;

@@ -3,10 +3,12 @@
 #include <sys/stat.h>
 
 /* Drops one key of an item or, if key is NULL, all the items of a list. */
-static void drop(sw_parameters *p, sw_section section, const sw_key *key, size_t item)
+static void drop(sw_parameters *p, sw_section section, const sw_key *key,
+                 size_t item)
 {
     for (sw_entry **link = &p->entries, *e; (e = *link);)
-        if (key ? e->key == key && e->item == item : e->key->section == section && e->item != SW_PLAIN) {
+        if (key ? e->key == key && e->item == item
+                : e->key->section == section && e->item != SW_PLAIN) {
             *link = e->next;
             free(e->numbers);
             free(e->path);
@@ -25,11 +27,13 @@ static void give_way(sw_parameters *p, sw_place at, const char *name)
 
 static void replace_rivals(sw_parameters *p, const sw_key *key, size_t item)
 {
-    const char *const rivals[] = {"r0_m", "seeing_arcsec", "sampling", "pixel_scale_arcsec"};
+    const char *const rivals[] = {"r0_m", "seeing_arcsec", "sampling",
+                                  "pixel_scale_arcsec"};
     for (size_t k = 0; k < 4; k++)
         if (strcmp(key->name, rivals[k]) == 0)
             give_way(p, (sw_place){p, key->section, item}, rivals[k ^ 1]);
-    if (strcmp(key->name, "profile") == 0 && p->listed[SW_LAYERS] < p->sources) {
+    if (strcmp(key->name, "profile") == 0 &&
+        p->listed[SW_LAYERS] < p->sources) {
         drop(p, SW_LAYERS, NULL, 0);
         p->listed[SW_LAYERS] = 0;
         p->counts[SW_LAYERS] = 1;
@@ -62,7 +66,8 @@ void sw_parameters_destroy(sw_parameters *parameters)
     if (parameters)
         sw_unload(parameters);
     while (parameters && parameters->entries)
-        drop(parameters, 0, parameters->entries->key, parameters->entries->item);
+        drop(parameters, 0, parameters->entries->key,
+             parameters->entries->item);
     free(parameters);
 }
 
@@ -72,14 +77,16 @@ const char *sw_full_name(const sw_key *key, size_t item, char name[96])
     if (item != SW_PLAIN)
         snprintf(name, 96, "%s.%zu.%s", s->list, item, key->name);
     else
-        snprintf(name, 96, "%s%s%s", strchr(key->name, '.') ? "" : s->plain, strchr(key->name, '.') ? "" : ".", key->name);
+        snprintf(name, 96, "%s%s%s", strchr(key->name, '.') ? "" : s->plain,
+                 strchr(key->name, '.') ? "" : ".", key->name);
     return name;
 }
 
 const sw_key *sw_key_at(sw_place at, const char *name)
 {
     const sw_key *key = sw_keys;
-    while (key->name && (key->section != at.section || strcmp(key->name, name) != 0))
+    while (key->name &&
+           (key->section != at.section || strcmp(key->name, name) != 0))
         key++;
     return key;
 }
@@ -93,19 +100,22 @@ const sw_entry *sw_given_at(sw_place at, const char *name)
     return e;
 }
 
-/* The list that a name begins with, or SW_SECTION_COUNT; *rest is what follows. */
+/* The list that a name begins with, or SW_SECTION_COUNT; *rest is what follows.
+ */
 static sw_section list_of(const char *name, const char **rest)
 {
     for (sw_section s = 0; s < SW_SECTION_COUNT; s++) {
         size_t n = sw_sections[s].list ? strlen(sw_sections[s].list) : 0;
         *rest = name + strnlen(name, n);
-        if (n && strncmp(name, sw_sections[s].list, n) == 0 && (!**rest || **rest == '.'))
+        if (n && strncmp(name, sw_sections[s].list, n) == 0 &&
+            (!**rest || **rest == '.'))
             return s;
     }
     return SW_SECTION_COUNT;
 }
 
-const sw_key *sw_resolve_key(sw_call *call, const char *where, const char *name, size_t *item)
+const sw_key *sw_resolve_key(sw_call *call, const char *where, const char *name,
+                             size_t *item)
 {
     const char *rest;
     sw_section list = list_of(name, &rest);
@@ -114,18 +124,27 @@ const sw_key *sw_resolve_key(sw_call *call, const char *where, const char *name,
     for (int pass = 0; pass < 2; pass++)
         for (const sw_key *key = sw_keys; key->name; key++) {
             const sw_section_names *s = &sw_sections[key->section];
-            *item = key->section == list && *rest ? strtoul(rest + 1, NULL, 10) % SW_PLAIN : s->plain ? SW_PLAIN : 0;
+            *item = key->section == list && *rest
+                        ? strtoul(rest + 1, NULL, 10) % SW_PLAIN
+                    : s->plain ? SW_PLAIN
+                               : 0;
             if (strcmp(sw_full_name(key, *item, candidate), name) == 0)
                 return key;
-            const char *const names[2] = {strchr(name, '.') && s->plain ? NULL : s->list, candidate};
+            const char *const names[2] = {
+                strchr(name, '.') && s->plain ? NULL : s->list, candidate};
             for (int k = 0; k < 2 && pass; k++) {
-                size_t distance = names[k] ? 2 * sw_misspelling(name, names[k]) + (list != SW_SECTION_COUNT && key->section != list) : SIZE_MAX;
+                size_t distance =
+                    names[k]
+                        ? 2 * sw_misspelling(name, names[k]) +
+                              (list != SW_SECTION_COUNT && key->section != list)
+                        : SIZE_MAX;
                 if (distance < least)
                     snprintf(nearest, sizeof nearest, "%s", names[k]);
                 least = sw_min_size(least, distance);
             }
         }
-    sw_fail(call, SW_EINVAL, "%sunknown key \"%s\"; the nearest is %s", where, name, nearest);
+    sw_fail(call, SW_EINVAL, "%sunknown key \"%s\"; the nearest is %s", where,
+            name, nearest);
     return NULL;
 }
 
@@ -136,21 +155,28 @@ static bool take_list(sw_call *call, sw_parameters *p, const sw_setting_text *t)
     sw_section s = list_of(t->key, &rest);
     if (s == SW_SECTION_COUNT)
         return false;
-    size_t most = s == SW_LAYERS ? SW_MAX_LAYERS : SW_MAX_LIST_ITEMS, least = s == SW_LAYERS;
+    size_t most = s == SW_LAYERS ? SW_MAX_LAYERS : SW_MAX_LIST_ITEMS,
+           least = s == SW_LAYERS;
     if (!*rest && s != SW_LAYERS && t->text && !*t->text)
         return true;
-    if (!*rest ? t->text || t->items < least || t->items > most : !isdigit((unsigned char)rest[1])) {
+    if (!*rest ? t->text || t->items < least || t->items > most
+               : !isdigit((unsigned char)rest[1])) {
         const sw_key *key = sw_keys;
         while (key->section != s || strchr(key->name, '.'))
             key++;
-        sw_fail(call, SW_EINVAL, "%s%s must be a list of %zu to %zu items; a key of the first is %s.0.%s", t->where,
-                sw_sections[s].list, least, most, sw_sections[s].list, s == SW_LAYERS ? "wind_m_s" : key->name);
+        sw_fail(call, SW_EINVAL,
+                "%s%s must be a list of %zu to %zu items; a key of the first "
+                "is %s.0.%s",
+                t->where, sw_sections[s].list, least, most, sw_sections[s].list,
+                s == SW_LAYERS ? "wind_m_s" : key->name);
         return true;
     }
     size_t k = *rest ? strtoul(rest + 1, NULL, 10) : 0;
     if (*rest && (k > p->counts[s] || k >= most))
-        sw_fail(call, SW_EINVAL, "%s%s: there %s %zu of %s so far, numbered from 0", t->where, t->key,
-                p->counts[s] == 1 ? "is" : "are", p->counts[s], sw_sections[s].list);
+        sw_fail(call, SW_EINVAL,
+                "%s%s: there %s %zu of %s so far, numbered from 0", t->where,
+                t->key, p->counts[s] == 1 ? "is" : "are", p->counts[s],
+                sw_sections[s].list);
     if (!*rest)
         drop(p, s, NULL, 0);
     if (sw_ok(call)) {
@@ -164,7 +190,10 @@ static bool take_list(sw_call *call, sw_parameters *p, const sw_setting_text *t)
 
 static void append(sw_call *call, sw_entry *e, double x)
 {
-    double *longer = e->count == e->room ? sw_take_memory(call, (2 * e->room + 1) * sizeof x, false) : NULL;
+    double *longer =
+        e->count == e->room
+            ? sw_take_memory(call, (2 * e->room + 1) * sizeof x, false)
+            : NULL;
     if (longer) {
         if (e->count)
             memcpy(longer, e->numbers, e->count * sizeof x);
@@ -186,20 +215,31 @@ static void read_numbers(sw_call *call, sw_entry *e, const sw_setting_text *t)
         double x = 0;
         snprintf(word, sizeof word, "%.*s", (int)n, text);
         if (n >= sizeof word || !sw_read_number(word, '\0', &x))
-            sw_fail(call, SW_EINVAL, "%s%s is \"%s\"; it must be a plain number, with a point for decimals", t->where, t->key, word);
-        const char *broken = sw_broken_rule(x, key->kind == SW_KEY_WHOLE || key->kind == SW_KEY_WHOLES, key->low, key->high, rule);
+            sw_fail(call, SW_EINVAL,
+                    "%s%s is \"%s\"; it must be a plain number, with a point "
+                    "for decimals",
+                    t->where, t->key, word);
+        const char *broken = sw_broken_rule(
+            x, key->kind == SW_KEY_WHOLE || key->kind == SW_KEY_WHOLES,
+            key->low, key->high, rule);
         if (broken)
-            sw_fail(call, SW_EINVAL, "%s%s is %s; it must be %s", t->where, t->key, word, broken);
+            sw_fail(call, SW_EINVAL, "%s%s is %s; it must be %s", t->where,
+                    t->key, word, broken);
         if (key->marks & SW_SIXTEEN && e->count == 16)
-            sw_fail(call, SW_EINVAL, "%s%s has too many values; the limit is 16", t->where, t->key);
+            sw_fail(call, SW_EINVAL,
+                    "%s%s has too many values; the limit is 16", t->where,
+                    t->key);
         append(call, e, x);
         text += n + (text[n] != '\0');
     }
 }
 
-static void store(sw_call *call, sw_parameters *p, const sw_key *key, size_t item, bool adds, const sw_setting_text *t)
+static void store(sw_call *call, sw_parameters *p, const sw_key *key,
+                  size_t item, bool adds, const sw_setting_text *t)
 {
-    sw_entry *e = adds ? (sw_entry *)sw_given_at((sw_place){p, key->section, item}, key->name) : NULL;
+    sw_entry *e = adds ? (sw_entry *)sw_given_at(
+                             (sw_place){p, key->section, item}, key->name)
+                       : NULL;
     if (e) {
         read_numbers(call, e, t);
         return;
@@ -208,16 +248,24 @@ static void store(sw_call *call, sw_parameters *p, const sw_key *key, size_t ite
     if (key->words) {
         int word = sw_find_word(key->words, t->text);
         if (word < 0 && key->kind != SW_KEY_FILE)
-            sw_fail(call, SW_EINVAL, "%s%s is \"%s\"; it must be one of %s", t->where, t->key, t->text, key->words);
+            sw_fail(call, SW_EINVAL, "%s%s is \"%s\"; it must be one of %s",
+                    t->where, t->key, t->text, key->words);
         size_t bytes = strlen(t->folder) + strlen(t->text) + 1;
         struct stat about;
-        if (key->kind == SW_KEY_FILE && (fresh.path = sw_take_memory(call, bytes, false))) {
-            snprintf(fresh.path, bytes, "%s%s", t->text[0] == '/' ? "" : t->folder, t->text);
-            word = word > 1 && !stat(fresh.path, &about) && S_ISREG(about.st_mode) ? -1 : word;
+        if (key->kind == SW_KEY_FILE &&
+            (fresh.path = sw_take_memory(call, bytes, false))) {
+            snprintf(fresh.path, bytes, "%s%s",
+                     t->text[0] == '/' ? "" : t->folder, t->text);
+            word =
+                word > 1 && !stat(fresh.path, &about) && S_ISREG(about.st_mode)
+                    ? -1
+                    : word;
             if (word >= 0)
                 snprintf(fresh.path, bytes, "%s", t->text);
         }
-        append(call, &fresh, word < 0 ? NAN : (double)(key->kind == SW_KEY_FLAG ? word % 2 : word));
+        append(call, &fresh,
+               word < 0 ? NAN
+                        : (double)(key->kind == SW_KEY_FLAG ? word % 2 : word));
     } else {
         read_numbers(call, &fresh, t);
     }
@@ -237,7 +285,8 @@ static bool is_section(const char *name)
     const char *rest;
     if (list_of(name, &rest) != SW_SECTION_COUNT) {
         rest += 1 + strspn(rest + 1, "0123456789");
-        return !*rest || (strcmp(rest, ".star") == 0 && strncmp(name, "sensors", 7) == 0);
+        return !*rest ||
+               (strcmp(rest, ".star") == 0 && strncmp(name, "sensors", 7) == 0);
     }
     for (size_t s = 0; s < SW_SECTION_COUNT; s++)
         if (sw_sections[s].plain && strcmp(name, sw_sections[s].plain) == 0)
@@ -245,7 +294,8 @@ static bool is_section(const char *name)
     return strcmp(name, "star") == 0;
 }
 
-void sw_take_parameter(sw_call *call, sw_parameters *p, const sw_setting_text *t)
+void sw_take_parameter(sw_call *call, sw_parameters *p,
+                       const sw_setting_text *t)
 {
     if (p->loaded)
         sw_unload(p);
@@ -253,21 +303,29 @@ void sw_take_parameter(sw_call *call, sw_parameters *p, const sw_setting_text *t
         return;
     const char *last = sw_last_word(t->key), *rest;
     bool in_list = list_of(t->key, &rest) != SW_SECTION_COUNT;
-    bool adds = last != t->key && *last && !last[strspn(last, "0123456789")] && !(in_list && last == rest + 1);
+    bool adds = last != t->key && *last && !last[strspn(last, "0123456789")] &&
+                !(in_list && last == rest + 1);
     char name[256];
-    snprintf(name, sizeof name, "%.*s", (int)(adds ? (size_t)(last - 1 - t->key) : strlen(t->key)), t->key);
+    snprintf(name, sizeof name, "%.*s",
+             (int)(adds ? (size_t)(last - 1 - t->key) : strlen(t->key)),
+             t->key);
     size_t item;
     const sw_key *key = sw_resolve_key(call, t->where, name, &item);
     if (!key)
         return;
-    const sw_entry *so_far = sw_given_at((sw_place){p, key->section, item}, key->name);
-    if (adds && (key->kind < SW_KEY_NUMBERS || strtoul(last, NULL, 10) != (so_far ? so_far->count : 0))) {
-        sw_fail(call, SW_EINVAL, "%sunknown key \"%s\"; the nearest is %s", t->where, t->key, name);
+    const sw_entry *so_far =
+        sw_given_at((sw_place){p, key->section, item}, key->name);
+    if (adds && (key->kind < SW_KEY_NUMBERS ||
+                 strtoul(last, NULL, 10) != (so_far ? so_far->count : 0))) {
+        sw_fail(call, SW_EINVAL, "%sunknown key \"%s\"; the nearest is %s",
+                t->where, t->key, name);
         return;
     }
     bool list = key->kind >= SW_KEY_NUMBERS, empty = t->text && !*t->text;
-    if ((!t->text && (!list || adds)) || (empty && (adds || !isnan(key->usual))))
-        sw_fail(call, SW_EINVAL, "%s%s needs %s", t->where, t->key, t->text ? "a value" : "one value, not a list");
+    if ((!t->text && (!list || adds)) ||
+        (empty && (adds || !isnan(key->usual))))
+        sw_fail(call, SW_EINVAL, "%s%s needs %s", t->where, t->key,
+                t->text ? "a value" : "one value, not a list");
     else if (empty)
         drop(p, key->section, key, item);
     else

@@ -126,7 +126,8 @@ void *sw_new_plan(sw_call *call, size_t bytes)
     return memset(b->array, 0, bytes);
 }
 
-static void *keep(sw_call *call, const void *plan, size_t bytes, const void *from, bool on_device)
+static void *keep(sw_call *call, const void *plan, size_t bytes,
+                  const void *from, bool on_device)
 {
     block *b = new_block(call, bytes, on_device);
     if (!b)
@@ -143,7 +144,8 @@ void *sw_keep(sw_call *call, const void *plan, size_t bytes, const void *from)
     return keep(call, plan, bytes, from, sw_on_gpu(call));
 }
 
-void *sw_keep_on_host(sw_call *call, const void *plan, size_t bytes, const void *from)
+void *sw_keep_on_host(sw_call *call, const void *plan, size_t bytes,
+                      const void *from)
 {
     return keep(call, plan, bytes, from, false);
 }

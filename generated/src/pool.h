@@ -34,7 +34,8 @@ SW_SHARED const void *sw_on_host(sw_call *call, const char *name,
 SW_SHARED void *sw_new_plan(sw_call *call, size_t bytes);
 SW_SHARED void *sw_keep(sw_call *call, const void *plan, size_t bytes,
                         const void *from);
-SW_SHARED void *sw_keep_on_host(sw_call *call, const void *plan, size_t bytes, const void *from);
+SW_SHARED void *sw_keep_on_host(sw_call *call, const void *plan, size_t bytes,
+                                const void *from);
 SW_SHARED void sw_free_owned(sw_context *ctx, const void *owner);
 
 #define SW_KEEP(call, plan, type, n, from) \

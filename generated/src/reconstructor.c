@@ -8,7 +8,8 @@
 #include "src/loop.h"
 #include <omp.h>
 
-static sw_status measure_block(const sw_instrument *x, const sw_sensor_part *s, size_t mirror, size_t stride, float *block)
+static sw_status measure_block(const sw_instrument *x, const sw_sensor_part *s,
+                               size_t mirror, size_t stride, float *block)
 {
     sw_call call = sw_begin(x->ctx);
     const sw_mirror_part *m = &x->mirrors[mirror];
@@ -20,12 +21,16 @@ static sw_status measure_block(const sw_instrument *x, const sw_sensor_part *s, 
 }
 
 /* Fills the columns of one mirror, which start as zeros. */
-static void measure_columns(sw_call *call, const sw_instrument *x, const sw_controller_part *c, size_t mirror, size_t stride, float *columns)
+static void measure_columns(sw_call *call, const sw_instrument *x,
+                            const sw_controller_part *c, size_t mirror,
+                            size_t stride, float *columns)
 {
     const sw_mirror_part *m = &x->mirrors[mirror];
     if (c->has_interaction && sw_selects(c->o.mirrors, mirror)) {
-        sw_copy_view(call, c->signals, m->actuators, false, (sw_view){c->interaction + m->offset, false, c->actuators, 1},
-                     (sw_view){columns, false, stride, 1});
+        sw_copy_view(
+            call, c->signals, m->actuators, false,
+            (sw_view){c->interaction + m->offset, false, c->actuators, 1},
+            (sw_view){columns, false, stride, 1});
         return;
     }
     for (size_t k = 0; k < c->o.sensors.count && sw_ok(call); k++) {
@@ -35,10 +40,11 @@ static void measure_columns(sw_call *call, const sw_instrument *x, const sw_cont
     }
 }
 
-static float *columns_of(sw_call *call, const sw_instrument *x, const sw_controller_part *c, size_t mirror)
+static float *columns_of(sw_call *call, const sw_instrument *x,
+                         const sw_controller_part *c, size_t mirror)
 {
     size_t n = x->mirrors[mirror].actuators;
-    float *columns = SW_SCRATCH(call, float, c->signals * n);
+    float *columns = SW_SCRATCH(call, float, c->signals *n);
     SW_TRY(call, sw_fill_f32(x->ctx, c->signals * n, 0, columns));
     measure_columns(call, x, c, mirror, n, columns);
     return columns;
@@ -52,50 +58,81 @@ static double rms_of(sw_call *call, size_t n, const float *values)
 }
 
 /* Changes seen, whose first `controlled` of `all` columns are controlled. */
-static sw_status yield_to(const sw_instrument *x, const sw_controller_part *c, size_t woofer, size_t all, size_t controlled, float *seen)
+static sw_status yield_to(const sw_instrument *x, size_t tweeter, size_t woofer,
+                          size_t all, size_t controlled, float *seen)
 {
     sw_call call = sw_begin(x->ctx);
+    const sw_controller_part *c =
+        &x->controllers[x->mirrors[tweeter].controller];
     size_t s = c->signals, n = x->mirrors[woofer].actuators, rank = 0;
-    float *e = SW_SCRATCH(&call, float, s * n), *inverse = SW_SCRATCH(&call, float, n * s), *a = SW_SCRATCH(&call, float, n * all),
-          *a_inverse = SW_SCRATCH(&call, float, all * n), *copied = SW_SCRATCH(&call, float, s * n);
+    float *e = SW_SCRATCH(&call, float, s *n),
+          *inverse = SW_SCRATCH(&call, float, n *s),
+          *a = SW_SCRATCH(&call, float, n *all),
+          *a_inverse = SW_SCRATCH(&call, float, all *n),
+          *copied = SW_SCRATCH(&call, float, s *n);
     const sw_mirror_part *w = &x->mirrors[woofer];
     const sw_controller_part *own = &x->controllers[w->controller];
-    float *modal = SW_SCRATCH(&call, float, own->modes * n), *range = SW_SCRATCH(&call, float, own->actuators * n);
-    SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 'n', own->modes, n, own->signals, 1, own->reconstructor, columns_of(&call, x, own, woofer), 0,
+    const float *theirs = columns_of(&call, x, own, woofer),
+                *ours = own == c ? theirs : columns_of(&call, x, c, woofer);
+    float *modal = SW_SCRATCH(&call, float, own->modes *n),
+          *range = SW_SCRATCH(&call, float, own->actuators *n);
+    SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 'n', own->modes, n, own->signals,
+                                1, own->reconstructor, theirs, 0,
                                 own->o.modal ? modal : range));
     if (own->o.modal)
-        SW_TRY(&call, sw_matmul_f32(x->ctx, 't', 'n', own->actuators, n, own->modes, 1, own->basis, modal, 0, range));
-    SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 'n', s, n, n, 1, columns_of(&call, x, c, woofer), range + w->offset * n, 0, e));
+        SW_TRY(&call,
+               sw_matmul_f32(x->ctx, 't', 'n', own->actuators, n, own->modes, 1,
+                             own->basis, modal, 0, range));
+    SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 'n', s, n, n, 1, ours,
+                                range + w->offset * n, 0, e));
     SW_TRY(&call, sw_pseudo_inverse_f32(x->ctx, s, n, e, 1e-3, inverse, &rank));
     if (!rank)
         return sw_end(&call);
-    SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 'n', n, all, s, 1, inverse, seen, 0, a));
+    SW_TRY(&call,
+           sw_matmul_f32(x->ctx, 'n', 'n', n, all, s, 1, inverse, seen, 0, a));
     for (size_t k = 0; k < n && controlled < all && sw_ok(&call); k++)
-        SW_TRY(&call, sw_fill_f32(x->ctx, all - controlled, 0, a + k * all + controlled));
-    SW_TRY(&call, sw_pseudo_inverse_f32(x->ctx, n, all, a, 1e-3, a_inverse, NULL));
-    SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 'n', s, n, all, 1, seen, a_inverse, 0, copied));
+        SW_TRY(&call, sw_fill_f32(x->ctx, all - controlled, 0,
+                                  a + k * all + controlled));
+    SW_TRY(&call,
+           sw_pseudo_inverse_f32(x->ctx, n, all, a, 1e-3, a_inverse, NULL));
+    SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 'n', s, n, all, 1, seen, a_inverse,
+                                0, copied));
     double whole = rms_of(&call, s * all, seen);
-    float *shared = SW_SCRATCH(&call, float, s * all);
-    SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 'n', s, all, n, 1, e, a, 0, shared));
+    float *shared = SW_SCRATCH(&call, float, s *all);
+    SW_TRY(&call,
+           sw_matmul_f32(x->ctx, 'n', 'n', s, all, n, 1, e, a, 0, shared));
     if (rms_of(&call, s * all, shared) > 1e-4 * whole)
-        SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 'n', s, all, n, -1, copied, a, 1, seen));
-    SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 'n', n, all, s, 1, inverse, seen, 0, a));
-    SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 'n', s, all, n, -1, e, a, 1, seen));
+        SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 'n', s, all, n, -1, copied, a,
+                                    1, seen));
+    SW_TRY(&call,
+           sw_matmul_f32(x->ctx, 'n', 'n', n, all, s, 1, inverse, seen, 0, a));
+    SW_TRY(&call,
+           sw_matmul_f32(x->ctx, 'n', 'n', s, all, n, -1, e, a, 1, seen));
     if (rms_of(&call, s * all, seen) < 1e-3 * whole)
-        sw_fail(&call, SW_EINVAL, "a mirror can do nothing that mirror %zu does not, as far as its sensors can tell", woofer);
+        sw_fail(&call, SW_EINVAL,
+                "mirror %zu can do nothing that mirror %zu does not, as far as "
+                "its sensors can tell",
+                tweeter, woofer);
     return sw_end(&call);
 }
 
 static bool comes_before(const sw_instrument *x, size_t a, size_t b)
 {
-    return x->mirrors[a].actuators != x->mirrors[b].actuators ? x->mirrors[a].actuators < x->mirrors[b].actuators : a < b;
+    return x->mirrors[a].actuators != x->mirrors[b].actuators
+               ? x->mirrors[a].actuators < x->mirrors[b].actuators
+               : a < b;
 }
 
 static bool sees(const sw_instrument *x, size_t controller, size_t mirror)
 {
     bool seen = false;
-    for (size_t k = 0; controller != SIZE_MAX && k < x->controllers[controller].o.sensors.count; k++)
-        seen |= sw_selects(x->sensors[x->controllers[controller].o.sensors.indices[k]].o.mirrors, mirror);
+    for (size_t k = 0; controller != SIZE_MAX &&
+                       k < x->controllers[controller].o.sensors.count;
+         k++)
+        seen |= sw_selects(
+            x->sensors[x->controllers[controller].o.sensors.indices[k]]
+                .o.mirrors,
+            mirror);
     return seen;
 }
 
@@ -104,33 +141,47 @@ static sw_status calibrate_mirror(const sw_instrument *x, size_t mirror)
     sw_call call = sw_begin(x->ctx);
     const sw_mirror_part *m = &x->mirrors[mirror];
     sw_controller_part *c = &x->controllers[m->controller];
-    size_t s = c->signals, n = m->actuators, all = n, controlled = sw_modes_of(x, c, mirror), first = 0, rank = 0;
+    size_t s = c->signals, n = m->actuators, all = n,
+           controlled = sw_modes_of(x, c, mirror), first = 0, rank = 0;
     for (size_t k = 0; c->o.mirrors.indices[k] != mirror; k++)
         first += sw_modes_of(x, c, c->o.mirrors.indices[k]);
-    float *seen = columns_of(&call, x, c, mirror), *rows = c->reconstructor + first * s, *inverse = rows;
+    float *seen = columns_of(&call, x, c, mirror),
+          *rows = c->reconstructor + first * s, *inverse = rows;
     if (c->o.modal) {
         all = n - (m->o.kind == SW_MIRROR_GAUSSIAN);
         float *b = (float *)sw_identity(&call, n), *pokes = seen;
         double outer_m = x->o.turbulence.outer_scale_m;
         if (m->o.kind == SW_MIRROR_GAUSSIAN)
-            SW_TRY(&call, sw_mirror_modes(m->assumed, m->assumed->pitch_m, outer_m, all, b));
-        else if (m->o.kind == SW_MIRROR_MAPS || (m->o.kind == SW_MIRROR_SEGMENTS && controlled < n))
-            SW_TRY(&call, sw_mirror_pupil_modes(m->assumed, x->setting.grid.step_m, x->pupil, outer_m, all, b, NULL));
-        seen = SW_SCRATCH(&call, float, s * all);
-        SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 't', s, all, n, 1, pokes, b, 0, seen));
+            SW_TRY(&call, sw_mirror_modes(m->assumed, m->assumed->pitch_m,
+                                          outer_m, all, b));
+        else if (m->o.kind == SW_MIRROR_MAPS ||
+                 (m->o.kind == SW_MIRROR_SEGMENTS && controlled < n))
+            SW_TRY(&call,
+                   sw_mirror_pupil_modes(m->assumed, x->setting.grid.step_m,
+                                         x->pupil, outer_m, all, b, NULL));
+        seen = SW_SCRATCH(&call, float, s *all);
+        SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 't', s, all, n, 1, pokes, b, 0,
+                                    seen));
         inverse = pokes;
         const float *modes = SW_ON_HOST(&call, b, controlled * n);
         for (size_t k = 0; k < controlled && sw_ok(&call); k++)
-            memcpy(c->basis + (first + k) * c->actuators + m->offset, modes + k * n, n * sizeof *modes);
+            memcpy(c->basis + (first + k) * c->actuators + m->offset,
+                   modes + k * n, n * sizeof *modes);
     }
     for (size_t k = 0; k < x->mirror_count; k++)
-        if (comes_before(x, k, mirror) && sees(x, m->controller, k) && sees(x, x->mirrors[k].controller, mirror))
-            SW_TRY(&call, yield_to(x, c, k, all, controlled, seen));
-    SW_TRY(&call, sw_pseudo_inverse_f32(x->ctx, s, all, seen, c->o.svd_cut, inverse, &rank));
+        if (comes_before(x, k, mirror) && sees(x, m->controller, k) &&
+            sees(x, x->mirrors[k].controller, mirror))
+            SW_TRY(&call, yield_to(x, mirror, k, all, controlled, seen));
+    SW_TRY(&call, sw_pseudo_inverse_f32(x->ctx, s, all, seen, c->o.svd_cut,
+                                        inverse, &rank));
     if (inverse != rows)
-        SW_TRY(&call, sw_copy(x->ctx, controlled * s * sizeof *rows, inverse, rows));
-    if (!rank && (x->mirror_count > 1 || !sees(x, m->controller, mirror) || m->o.kind != SW_MIRROR_GAUSSIAN))
-        sw_fail(&call, SW_EINVAL, "no sensor of controller %zu sees mirror %zu move", m->controller, mirror);
+        SW_TRY(&call,
+               sw_copy(x->ctx, controlled * s * sizeof *rows, inverse, rows));
+    if (!rank && (x->mirror_count > 1 || !sees(x, m->controller, mirror) ||
+                  m->o.kind != SW_MIRROR_GAUSSIAN))
+        sw_fail(&call, SW_EINVAL,
+                "no sensor of controller %zu sees mirror %zu move",
+                m->controller, mirror);
     c->kept += sw_min_size(rank, controlled);
     return sw_end(&call);
 }
@@ -139,23 +190,35 @@ static sw_status invert_own_modes(const sw_instrument *x, sw_controller_part *c)
 {
     sw_call call = sw_begin(x->ctx);
     float *seen = SW_SCRATCH(&call, float, c->signals * c->modes);
-    SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 't', c->signals, c->modes, c->actuators, 1, c->interaction, c->basis, 0, seen));
-    SW_TRY(&call, sw_pseudo_inverse_f32(x->ctx, c->signals, c->modes, seen, c->o.svd_cut, c->reconstructor, &c->kept));
+    SW_TRY(&call,
+           sw_matmul_f32(x->ctx, 'n', 't', c->signals, c->modes, c->actuators,
+                         1, c->interaction, c->basis, 0, seen));
+    SW_TRY(&call,
+           sw_pseudo_inverse_f32(x->ctx, c->signals, c->modes, seen,
+                                 c->o.svd_cut, c->reconstructor, &c->kept));
     return sw_end(&call);
 }
 
-static void widen(sw_call *call, const sw_controller_part *c, bool subtracts, float *wide)
+static void widen(sw_call *call, const sw_controller_part *c, bool subtracts,
+                  float *wide)
 {
     size_t s = c->signals, n = c->actuators, m = c->modes;
-    float *right = subtracts && !c->o.modal ? (float *)sw_identity(call, n) : SW_SCRATCH(call, float, m * n);
+    float *right = subtracts && !c->o.modal ? (float *)sw_identity(call, n)
+                                            : SW_SCRATCH(call, float, m *n);
     if (subtracts && c->o.modal) {
-        float *inverse = SW_SCRATCH(call, float, n * m);
-        SW_TRY(call, sw_pseudo_inverse_f32(call->ctx, m, n, c->basis, 1e-5, inverse, NULL));
-        sw_copy_view(call, m, n, false, (sw_view){inverse, false, 1, m}, (sw_view){right, false, n, 1});
+        float *inverse = SW_SCRATCH(call, float, n *m);
+        SW_TRY(call, sw_pseudo_inverse_f32(call->ctx, m, n, c->basis, 1e-5,
+                                           inverse, NULL));
+        sw_copy_view(call, m, n, false, (sw_view){inverse, false, 1, m},
+                     (sw_view){right, false, n, 1});
     }
-    SW_TRY(call, sw_matmul_f32(call->ctx, 'n', 'n', m, n, s, 1, c->reconstructor, c->interaction, subtracts ? -1 : 0, right));
-    sw_copy_view(call, m, s, false, (sw_view){c->reconstructor, false, s, 1}, (sw_view){wide, false, s + n, 1});
-    sw_copy_view(call, m, n, false, (sw_view){right, false, n, 1}, (sw_view){wide + s, false, s + n, 1});
+    SW_TRY(call,
+           sw_matmul_f32(call->ctx, 'n', 'n', m, n, s, 1, c->reconstructor,
+                         c->interaction, subtracts ? -1 : 0, right));
+    sw_copy_view(call, m, s, false, (sw_view){c->reconstructor, false, s, 1},
+                 (sw_view){wide, false, s + n, 1});
+    sw_copy_view(call, m, n, false, (sw_view){right, false, n, 1},
+                 (sw_view){wide + s, false, s + n, 1});
 }
 
 static void need(sw_call *call, sw_instrument *x, float **matrix, size_t n)
@@ -164,7 +227,8 @@ static void need(sw_call *call, sw_instrument *x, float **matrix, size_t n)
         *matrix = SW_KEEP(call, x, float, n, NULL);
 }
 
-static void keep_interaction(sw_call *call, sw_instrument *x, sw_controller_part *c)
+static void keep_interaction(sw_call *call, sw_instrument *x,
+                             sw_controller_part *c)
 {
     need(call, x, &c->interaction, c->signals * c->actuators);
     if (!c->has_interaction)
@@ -182,21 +246,25 @@ static sw_status finish(sw_instrument *x, sw_controller_part *c)
             need(&call, x, subtracts ? &c->fed_back : &c->open_loop, wide);
             widen(&call, c, subtracts, subtracts ? c->fed_back : c->open_loop);
         }
-    if (c->o.modal && (c->folded == c->reconstructor || c->folded == c->fed_back))
+    if (c->o.modal &&
+        (c->folded == c->reconstructor || c->folded == c->fed_back))
         c->folded = NULL;
     if (c->o.modal)
-        need(&call, x, &c->folded, (c->actuators + c->filtered) * sw_input_count(c));
+        need(&call, x, &c->folded,
+             (c->actuators + c->filtered) * sw_input_count(c));
     sw_fold_gains(&call, x, c);
     SW_TRY(&call, sw_synchronize(x->ctx));
     c->ready = sw_ok(&call);
     return sw_end(&call);
 }
 
-void sw_whole_interaction(sw_call *call, const sw_instrument *x, const sw_controller_part *c, float *matrix)
+void sw_whole_interaction(sw_call *call, const sw_instrument *x,
+                          const sw_controller_part *c, float *matrix)
 {
     SW_TRY(call, sw_fill_f32(x->ctx, c->signals * c->actuators, 0, matrix));
     for (size_t k = 0; k < c->o.mirrors.count && sw_ok(call); k++)
-        measure_columns(call, x, c, c->o.mirrors.indices[k], c->actuators, matrix + x->mirrors[c->o.mirrors.indices[k]].offset);
+        measure_columns(call, x, c, c->o.mirrors.indices[k], c->actuators,
+                        matrix + x->mirrors[c->o.mirrors.indices[k]].offset);
 }
 
 void sw_fold_gains(sw_call *call, sw_instrument *x, sw_controller_part *c)
@@ -208,7 +276,8 @@ void sw_fold_gains(sw_call *call, sw_instrument *x, sw_controller_part *c)
         SW_TRY(call, sw_convert_to_f32(x->ctx, n, c->gains, c->scales));
         return;
     }
-    float *fold = SW_HOST_SCRATCH(call, float, channels * c->modes), *spread = SW_HOST_SCRATCH(call, float, (n + 1) * c->filtered);
+    float *fold = SW_HOST_SCRATCH(call, float, channels * c->modes),
+          *spread = SW_HOST_SCRATCH(call, float, (n + 1) * c->filtered);
     sw_filter *filters = SW_HOST_SCRATCH(call, sw_filter, c->filtered);
     if (!filters)
         return;
@@ -223,18 +292,24 @@ void sw_fold_gains(sw_call *call, sw_instrument *x, sw_controller_part *c)
         double limit = INFINITY;
         for (size_t j = 0; j < c->o.mirrors.count; j++) {
             const sw_mirror_part *part = &x->mirrors[c->o.mirrors.indices[j]];
-            for (size_t i = part->offset; i < part->offset + part->actuators; i++)
-                limit = fmin(limit, part->o.stroke_m / fabsf(spread[i * c->filtered + k] = mode[i]));
+            for (size_t i = part->offset; i < part->offset + part->actuators;
+                 i++)
+                limit = fmin(limit,
+                             part->o.stroke_m /
+                                 fabsf(spread[i * c->filtered + k] = mode[i]));
         }
         spread[n * c->filtered + k] = (float)limit;
         fold[m * channels + n + k] = (float)c->gains[m];
         filters[k++] = *sw_filter_of(c, m);
     }
-    SW_TRY(call, sw_matmul_f32(x->ctx, 't', 'n', channels, sw_input_count(c), c->modes, 1, fold, source, 0, c->folded));
+    SW_TRY(call, sw_matmul_f32(x->ctx, 't', 'n', channels, sw_input_count(c),
+                               c->modes, 1, fold, source, 0, c->folded));
     SW_TRY(call, sw_fill_f32(x->ctx, n, 1, c->scales));
     if (c->filtered) {
-        SW_TRY(call, sw_copy(x->ctx, c->filtered * sizeof *filters, filters, c->mode_filters));
-        SW_TRY(call, sw_copy(x->ctx, (n + 1) * c->filtered * sizeof *spread, spread, c->spread));
+        SW_TRY(call, sw_copy(x->ctx, c->filtered * sizeof *filters, filters,
+                             c->mode_filters));
+        SW_TRY(call, sw_copy(x->ctx, (n + 1) * c->filtered * sizeof *spread,
+                             spread, c->spread));
     }
 }
 
@@ -243,11 +318,13 @@ double sw_calibration_bytes(double signals, double actuators)
     return 24 * signals * actuators + 40 * actuators * actuators;
 }
 
-void sw_room_for_matrices(sw_call *call, sw_instrument *x, sw_controller_part *c)
+void sw_room_for_matrices(sw_call *call, sw_instrument *x,
+                          sw_controller_part *c)
 {
     need(call, x, &c->reconstructor, c->actuators * c->signals);
     if (c->o.modal && !c->basis)
-        c->basis = SW_KEEP_ON_HOST(call, x, float, c->actuators * c->actuators, NULL);
+        c->basis =
+            SW_KEEP_ON_HOST(call, x, float, c->actuators * c->actuators, NULL);
 }
 
 void sw_make_ready(sw_call *call, sw_instrument *x)
@@ -260,12 +337,16 @@ void sw_make_ready(sw_call *call, sw_instrument *x)
     double start = omp_get_wtime();
     sw_progress(call, "calibration", 0);
     sw_forget_batch(x);
-    for (sw_controller_part *c = x->controllers; c < x->controllers + x->controller_count; c++) {
+    for (sw_controller_part *c = x->controllers;
+         c < x->controllers + x->controller_count; c++) {
         if (c->ready || c->own_reconstructor)
             continue;
-        SW_TRY(call, sw_memory_check(x->ctx, (size_t)sw_calibration_bytes((double)c->signals, (double)c->actuators)));
+        SW_TRY(call, sw_memory_check(x->ctx, (size_t)sw_calibration_bytes(
+                                                 (double)c->signals,
+                                                 (double)c->actuators)));
         sw_room_for_matrices(call, x, c);
-        SW_TRY(call, sw_fill_f32(x->ctx, c->modes * c->signals, 0, c->reconstructor));
+        SW_TRY(call,
+               sw_fill_f32(x->ctx, c->modes * c->signals, 0, c->reconstructor));
         c->kept = 0;
         if (c->own_basis || c->o.pseudo_open_loop || c->o.optimize_frames)
             keep_interaction(call, x, c);
@@ -277,11 +358,14 @@ void sw_make_ready(sw_call *call, sw_instrument *x)
             size_t earlier = 0, index = x->mirrors[k].controller;
             for (size_t j = 0; j < x->mirror_count; j++)
                 earlier += comes_before(x, j, k);
-            const sw_controller_part *c = earlier == place && index != SIZE_MAX ? &x->controllers[index] : NULL;
+            const sw_controller_part *c = earlier == place && index != SIZE_MAX
+                                              ? &x->controllers[index]
+                                              : NULL;
             if (c && !c->ready && !c->own_reconstructor && !c->own_basis)
                 SW_TRY(call, calibrate_mirror(x, k));
         }
-    for (sw_controller_part *c = x->controllers; c < x->controllers + x->controller_count; c++)
+    for (sw_controller_part *c = x->controllers;
+         c < x->controllers + x->controller_count; c++)
         if (!c->ready)
             SW_TRY(call, finish(x, c));
     sw_progress(call, "calibration", 1);
@@ -306,17 +390,23 @@ sw_status sw_instrument_calibrate(sw_instrument *instrument)
 static uint64_t fingerprint_of(const sw_instrument *x)
 {
     uint64_t f = x->fingerprint;
-    for (const sw_controller_part *c = x->controllers; c < x->controllers + x->controller_count; c++) {
+    for (const sw_controller_part *c = x->controllers;
+         c < x->controllers + x->controller_count; c++) {
         if (c->own_interaction || c->own_basis || c->own_reconstructor)
             return 0;
-        f = sw_mix(f, c->o.sensors.indices, c->o.sensors.count * sizeof(size_t));
-        f = sw_mix(f, c->o.mirrors.indices, c->o.mirrors.count * sizeof(size_t));
-        f = SW_MIX(f, (double)c->signals, (double)c->modes, c->o.svd_cut, c->o.modal ? x->o.turbulence.outer_scale_m : 0);
+        f = sw_mix(f, c->o.sensors.indices,
+                   c->o.sensors.count * sizeof(size_t));
+        f = sw_mix(f, c->o.mirrors.indices,
+                   c->o.mirrors.count * sizeof(size_t));
+        f = SW_MIX(f, (double)c->signals, (double)c->modes, c->o.svd_cut,
+                   c->o.modal ? x->o.turbulence.outer_scale_m : 0);
     }
     return f;
 }
 
-sw_status sw_instrument_take_calibration(sw_instrument *instrument, const sw_instrument *donor, bool *taken)
+sw_status sw_instrument_take_calibration(sw_instrument *instrument,
+                                         const sw_instrument *donor,
+                                         bool *taken)
 {
     sw_instrument *x = instrument;
     sw_call call = sw_begin_on(x);
@@ -325,7 +415,9 @@ sw_status sw_instrument_take_calibration(sw_instrument *instrument, const sw_ins
     if (!x || !donor || !taken)
         return sw_end(&call);
     sw_assemble(&call, x);
-    bool alike = donor != x && donor->ctx == x->ctx && donor->controller_count == x->controller_count && fingerprint_of(x) &&
+    bool alike = donor != x && donor->ctx == x->ctx &&
+                 donor->controller_count == x->controller_count &&
+                 fingerprint_of(x) &&
                  fingerprint_of(x) == fingerprint_of(donor);
     for (size_t k = 0; alike && k < x->controller_count; k++)
         alike = donor->controllers[k].ready;
@@ -335,9 +427,12 @@ sw_status sw_instrument_take_calibration(sw_instrument *instrument, const sw_ins
         c->ready = false;
         c->kept = d->kept;
         sw_room_for_matrices(&call, x, c);
-        SW_TRY(&call, sw_copy(x->ctx, c->modes * c->signals * sizeof(float), d->reconstructor, c->reconstructor));
+        SW_TRY(&call, sw_copy(x->ctx, c->modes * c->signals * sizeof(float),
+                              d->reconstructor, c->reconstructor));
         if (c->o.modal)
-            SW_TRY(&call, sw_copy(x->ctx, c->modes * c->actuators * sizeof(float), d->basis, c->basis));
+            SW_TRY(&call,
+                   sw_copy(x->ctx, c->modes * c->actuators * sizeof(float),
+                           d->basis, c->basis));
         SW_TRY(&call, finish(x, c));
     }
     *taken = alike && sw_ok(&call);

@@ -18,11 +18,16 @@ static void check_output(sw_call *call, const output *out)
     char reason[FLEN_STATUS];
     fits_get_errstatus(out->status, reason);
     if (out->status)
-        sw_fail(call, out->status == MEMORY_ALLOCATION || errno == ENOMEM ? SW_ENOMEM : SW_EFILE, "cannot write %s: %s", out->path,
+        sw_fail(call,
+                out->status == MEMORY_ALLOCATION || errno == ENOMEM ? SW_ENOMEM
+                                                                    : SW_EFILE,
+                "cannot write %s: %s", out->path,
                 errno ? strerror(errno) : reason);
 }
 
-static void open_output(sw_call *call, const char *path, const sw_saving_options *options, const char *content, output *out)
+static void open_output(sw_call *call, const char *path,
+                        const sw_saving_options *options, const char *content,
+                        output *out)
 {
     sw_saving_options o = {.size = sizeof o};
     SW_OPTIONS(call, options, o);
@@ -30,7 +35,9 @@ static void open_output(sw_call *call, const char *path, const sw_saving_options
     if (!path || !sw_ok(call))
         return;
     out->in_place = o.in_place;
-    errno = snprintf(out->path, sizeof out->path, "%s", path) < PATH_MAX ? 0 : ENAMETOOLONG;
+    errno = snprintf(out->path, sizeof out->path, "%s", path) < PATH_MAX
+                ? 0
+                : ENAMETOOLONG;
     if (errno || (!o.in_place && !sw_draft_open(&out->draft, out->path))) {
         out->status = FILE_NOT_CREATED;
     } else if (!o.in_place) {
@@ -38,12 +45,17 @@ static void open_output(sw_call *call, const char *path, const sw_saving_options
         sw_draft_discard(&out->draft);
     }
     errno = out->status ? errno : 0;
-    if (!fits_create_diskfile(&out->file, o.in_place ? out->path : out->draft.name, &out->status) && o.in_place)
+    if (!fits_create_diskfile(&out->file,
+                              o.in_place ? out->path : out->draft.name,
+                              &out->status) &&
+        o.in_place)
         snprintf(out->draft.name, sizeof out->draft.name, "%s", out->path);
     fits_create_img(out->file, BYTE_IMG, 0, NULL, &out->status);
-    fits_write_key_str(out->file, "CREATOR", "skyweave " SW_VERSION, NULL, &out->status);
+    fits_write_key_str(out->file, "CREATOR", "skyweave " SW_VERSION, NULL,
+                       &out->status);
     fits_write_key_str(out->file, "CONTENT", content, NULL, &out->status);
-    for (const char *line = o.notes; line && *line; line += strspn(line, "\n")) {
+    for (const char *line = o.notes; line && *line;
+         line += strspn(line, "\n")) {
         char text[73];
         int n = (int)sw_min_size(strcspn(line, "\n"), 72);
         snprintf(text, sizeof text, "%.*s", n, line);
@@ -61,7 +73,9 @@ static void close_output(sw_call *call, output *out)
         fits_close_file(out->file, &out->status);
     out->file = NULL;
     if (sw_ok(call) && !out->status &&
-        !((out->draft.file = fopen(out->draft.name, "ab")) && sw_draft_close(&out->draft) && (out->in_place || sw_draft_publish(&out->draft))))
+        !((out->draft.file = fopen(out->draft.name, "ab")) &&
+          sw_draft_close(&out->draft) &&
+          (out->in_place || sw_draft_publish(&out->draft))))
         out->status = WRITE_ERROR;
     check_output(call, out);
     if (!sw_ok(call))
@@ -74,8 +88,12 @@ static const char *unit_of(const sw_instrument *x, sw_array what, size_t index)
     if (what == SW_ARRAY_SIGNALS || what == SW_ARRAY_REFERENCE)
         return x->sensors[index].optics ? "rad" : "m";
     if (what == SW_ARRAY_DETECTOR)
-        return isinf(x->sensors[index].optics->camera->o.photons) ? "" : "count";
-    return what == SW_ARRAY_COMMANDS || what == SW_ARRAY_POSITIONS || what == SW_ARRAY_RESIDUAL ? "m" : "";
+        return isinf(x->sensors[index].optics->camera->o.photons) ? ""
+                                                                  : "count";
+    return what == SW_ARRAY_COMMANDS || what == SW_ARRAY_POSITIONS ||
+                   what == SW_ARRAY_RESIDUAL
+               ? "m"
+               : "";
 }
 
 typedef struct {
@@ -99,33 +117,46 @@ static bool write_cell(void *user, size_t frame, const float *values)
     LONGLONG row = (LONGLONG)++c->rows;
     errno = 0;
     if (c == c->r->columns) {
-        fits_write_col(out->file, TLONGLONG, 1, row, 1, 1, &(LONGLONG){(LONGLONG)frame}, &out->status);
-        fits_write_col(out->file, TDOUBLE, 2, row, 1, 1, &(double){(double)frame / c->r->x->o.rate_hz}, &out->status);
+        fits_write_col(out->file, TLONGLONG, 1, row, 1, 1,
+                       &(LONGLONG){(LONGLONG)frame}, &out->status);
+        fits_write_col(out->file, TDOUBLE, 2, row, 1, 1,
+                       &(double){(double)frame / c->r->x->o.rate_hz},
+                       &out->status);
     }
-    return !fits_write_col(out->file, TFLOAT, c->number, row, 1, (LONGLONG)c->n, (float *)values, &out->status);
+    return !fits_write_col(out->file, TFLOAT, c->number, row, 1, (LONGLONG)c->n,
+                           (float *)values, &out->status);
 }
 
-static sw_status save_array(sw_instrument *x, sw_array what, size_t index, output *out)
+static sw_status save_array(sw_instrument *x, sw_array what, size_t index,
+                            output *out)
 {
     sw_call call = sw_begin(x->ctx);
     size_t rows = 0, columns = 0;
     char label[40];
     SW_TRY(&call, sw_instrument_shape(x, what, index, &rows, &columns));
-    float *values = SW_HOST_SCRATCH(&call, float, rows * columns);
+    float *values = SW_HOST_SCRATCH(&call, float, rows *columns);
     SW_TRY(&call, sw_instrument_read(x, what, index, rows, columns, values));
     if (!sw_ok(&call))
         return sw_end(&call);
     errno = 0;
-    fits_create_img(out->file, FLOAT_IMG, what == SW_ARRAY_GAINS || what == SW_ARRAY_REFERENCE ? 1 : 2, (long[]){(long)columns, (long)rows}, &out->status);
-    fits_write_key_str(out->file, "EXTNAME", sw_array_label(what, index, label), NULL, &out->status);
+    fits_create_img(out->file, FLOAT_IMG,
+                    what == SW_ARRAY_GAINS || what == SW_ARRAY_REFERENCE ? 1
+                                                                         : 2,
+                    (long[]){(long)columns, (long)rows}, &out->status);
+    fits_write_key_str(out->file, "EXTNAME", sw_array_label(what, index, label),
+                       NULL, &out->status);
     if (*unit_of(x, what, index))
-        fits_write_key_str(out->file, "BUNIT", unit_of(x, what, index), NULL, &out->status);
-    fits_write_img(out->file, TFLOAT, 1, (LONGLONG)rows * (LONGLONG)columns, values, &out->status);
+        fits_write_key_str(out->file, "BUNIT", unit_of(x, what, index), NULL,
+                           &out->status);
+    fits_write_img(out->file, TFLOAT, 1, (LONGLONG)rows * (LONGLONG)columns,
+                   values, &out->status);
     check_output(&call, out);
     return sw_end(&call);
 }
 
-sw_status sw_instrument_save_calibration(sw_instrument *instrument, const char *path, const sw_saving_options *options)
+sw_status sw_instrument_save_calibration(sw_instrument *instrument,
+                                         const char *path,
+                                         const sw_saving_options *options)
 {
     sw_instrument *x = instrument;
     if (!x)
@@ -134,7 +165,8 @@ sw_status sw_instrument_save_calibration(sw_instrument *instrument, const char *
     output out = {.status = 0};
     open_output(&call, path, options, "calibration", &out);
     for (size_t k = 0; k < x->controller_count; k++)
-        for (sw_array what = SW_ARRAY_INTERACTION; what <= SW_ARRAY_GAINS; what++)
+        for (sw_array what = SW_ARRAY_INTERACTION; what <= SW_ARRAY_GAINS;
+             what++)
             if (what != SW_ARRAY_MODES || x->controllers[k].o.modal)
                 SW_TRY(&call, save_array(x, what, k, &out));
     for (size_t k = 0; k < x->sensor_count; k++) {
@@ -148,7 +180,8 @@ sw_status sw_instrument_save_calibration(sw_instrument *instrument, const char *
     return sw_end(&call);
 }
 
-sw_status sw_recorder_create(sw_instrument *instrument, const char *path, const sw_saving_options *options, size_t count,
+sw_status sw_recorder_create(sw_instrument *instrument, const char *path,
+                             const sw_saving_options *options, size_t count,
                              const sw_recorded *arrays, sw_recorder **recorder)
 {
     sw_call call = sw_begin_on(instrument);
@@ -161,26 +194,39 @@ sw_status sw_recorder_create(sw_instrument *instrument, const char *path, const 
     r->x = instrument;
     open_output(&call, path, options, "record", &r->out);
     if (sw_ok(&call))
-        fits_create_tbl(r->out.file, BINARY_TBL, 0, 2, (char *[]){"FRAME", "TIME"}, (char *[]){"K", "D"}, (char *[]){"", "s"}, "RECORD", &r->out.status);
+        fits_create_tbl(r->out.file, BINARY_TBL, 0, 2,
+                        (char *[]){"FRAME", "TIME"}, (char *[]){"K", "D"},
+                        (char *[]){"", "s"}, "RECORD", &r->out.status);
     for (size_t k = 0; k < count && sw_ok(&call); k++) {
         size_t rows = 0, columns = 0;
         char label[40], form[32], key[16];
         column *c = &r->columns[k];
-        SW_TRY(&call, sw_instrument_shape(instrument, arrays[k].what, arrays[k].index, &rows, &columns));
+        SW_TRY(&call, sw_instrument_shape(instrument, arrays[k].what,
+                                          arrays[k].index, &rows, &columns));
         *c = (column){r, arrays[k], (int)k + 3, .n = rows * columns};
         for (size_t j = 0; j < k; j++)
-            if (arrays[j].what == arrays[k].what && arrays[j].index == arrays[k].index)
-                sw_fail(&call, SW_EINVAL, "%s is to be recorded twice", sw_array_label(arrays[k].what, arrays[k].index, label));
-        SW_TRY(&call, sw_instrument_record(instrument, arrays[k].what, arrays[k].index, write_cell, c));
+            if (arrays[j].what == arrays[k].what &&
+                arrays[j].index == arrays[k].index)
+                sw_fail(&call, SW_EINVAL, "%s is to be recorded twice",
+                        sw_array_label(arrays[k].what, arrays[k].index, label));
+        SW_TRY(&call, sw_instrument_record(instrument, arrays[k].what,
+                                           arrays[k].index, write_cell, c));
         if (!sw_ok(&call))
             break;
         r->count++;
         snprintf(form, sizeof form, "%zuE", c->n);
         snprintf(key, sizeof key, "TUNIT%d", c->number);
-        fits_insert_col(r->out.file, c->number, (char *)sw_array_label(arrays[k].what, arrays[k].index, label), form, &r->out.status);
-        fits_write_key_str(r->out.file, key, unit_of(instrument, arrays[k].what, arrays[k].index), NULL, &r->out.status);
+        fits_insert_col(
+            r->out.file, c->number,
+            (char *)sw_array_label(arrays[k].what, arrays[k].index, label),
+            form, &r->out.status);
+        fits_write_key_str(r->out.file, key,
+                           unit_of(instrument, arrays[k].what, arrays[k].index),
+                           NULL, &r->out.status);
         if (rows > 1)
-            fits_write_tdim(r->out.file, c->number, 2, (long[]){(long)columns, (long)rows}, &r->out.status);
+            fits_write_tdim(r->out.file, c->number, 2,
+                            (long[]){(long)columns, (long)rows},
+                            &r->out.status);
         check_output(&call, &r->out);
     }
     return SW_END_PLAN(&call, r, recorder, sw_recorder_destroy);
@@ -189,7 +235,8 @@ sw_status sw_recorder_create(sw_instrument *instrument, const char *path, const 
 static void stop(sw_call *call, sw_recorder *r)
 {
     for (; r->count; r->count--)
-        for (sw_watch *w = r->x->watches; w < r->x->watches + r->x->watch_count; w++)
+        for (sw_watch *w = r->x->watches; w < r->x->watches + r->x->watch_count;
+             w++)
             if (w->user == &r->columns[r->count - 1])
                 sw_end_watch(r->x, w);
     close_output(call, &r->out);

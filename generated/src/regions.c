@@ -3,11 +3,13 @@
 #include <string.h>
 
 /* Returns the new length of the queue. */
-static size_t flood(sw_grid grid, const float *image, float level, uint16_t *numbers, uint32_t *queue, size_t length)
+static size_t flood(sw_grid grid, const float *image, float level,
+                    uint16_t *numbers, uint32_t *queue, size_t length)
 {
     for (size_t k = 0; k < length; k++) {
         size_t i = queue[k], x = i % grid.nx, y = i / grid.nx;
-        const size_t beside[4] = {x ? i - 1 : i, x + 1 < grid.nx ? i + 1 : i, y ? i - grid.nx : i,
+        const size_t beside[4] = {x ? i - 1 : i, x + 1 < grid.nx ? i + 1 : i,
+                                  y ? i - grid.nx : i,
                                   y + 1 < grid.ny ? i + grid.nx : i};
         for (int m = 0; m < 4; m++)
             if (!numbers[beside[m]] && (!image || image[beside[m]] > level)) {
@@ -28,7 +30,8 @@ void sw_spread_numbers(sw_call *call, sw_grid grid, uint16_t *numbers)
     flood(grid, NULL, 0, numbers, queue, length);
 }
 
-static void find_regions(sw_call *call, sw_grid grid, const float *image, uint16_t *numbers)
+static void find_regions(sw_call *call, sw_grid grid, const float *image,
+                         uint16_t *numbers)
 {
     size_t n = grid.nx * grid.ny, largest = 0;
     uint32_t *queue = SW_HOST_SCRATCH(call, uint32_t, n);
@@ -53,8 +56,9 @@ static void find_regions(sw_call *call, sw_grid grid, const float *image, uint16
         numbers[i] = numbers[i] == UINT16_MAX ? 0 : numbers[i];
 }
 
-void sw_number_image(sw_call *call, sw_grid image_grid, const float *image, const uint16_t *given,
-                     sw_grid grid, const float *open, uint16_t *numbers)
+void sw_number_image(sw_call *call, sw_grid image_grid, const float *image,
+                     const uint16_t *given, sw_grid grid, const float *open,
+                     uint16_t *numbers)
 {
     size_t n = image_grid.nx * image_grid.ny;
     uint16_t *own = SW_HOST_SCRATCH(call, uint16_t, n);
@@ -65,7 +69,9 @@ void sw_number_image(sw_call *call, sw_grid image_grid, const float *image, cons
     sw_spread_numbers(call, image_grid, own);
     open = SW_ON_HOST(call, open, grid.nx * grid.ny);
     for (size_t i = 0; i < grid.nx * grid.ny && sw_ok(call); i++) {
-        sw_point p = sw_grid_locate(image_grid, sw_grid_point(grid, (int)(i % grid.nx), (int)(i / grid.nx)));
+        sw_point p =
+            sw_grid_locate(image_grid, sw_grid_point(grid, (int)(i % grid.nx),
+                                                     (int)(i / grid.nx)));
         size_t x = (size_t)fmin(fmax(rint(p.x), 0), (double)image_grid.nx - 1),
                y = (size_t)fmin(fmax(rint(p.y), 0), (double)image_grid.ny - 1);
         uint16_t number = own[y * image_grid.nx + x];

@@ -32,7 +32,10 @@ SW_HOT double blur(const filter *f, int i, const double *from, int stride)
     return sum;
 }
 
-enum { PATCH_X = 64, PATCH_Y = 32 };
+enum {
+    PATCH_X = 64,
+    PATCH_Y = 32
+};
 
 SW_INLINE int patches_across(window w)
 {
@@ -48,16 +51,19 @@ SW_TEAM(make_stage, 256)
     int odd_x = (int)(a->w.x & a->f.shift), odd_y = (int)(a->w.y & a->f.shift);
     int needed = a->from ? ((height - 1 + odd_y) >> a->f.shift) + 7 : 0;
     SW_EACH (k, (size_t)needed * PATCH_X) {
-        int x = x0 + (int)k % PATCH_X, y = (y0 >> a->f.shift) + (int)k / PATCH_X;
+        int x = x0 + (int)k % PATCH_X,
+            y = (y0 >> a->f.shift) + (int)k / PATCH_X;
         if (x >= 0 && x < a->w.nx)
-            rows[k] = blur(&a->f, x + odd_x, a->from + (size_t)y * a->above.nx, 1);
+            rows[k] =
+                blur(&a->f, x + odd_x, a->from + (size_t)y * a->above.nx, 1);
     }
     sw_team_wait();
     SW_EACH (k, (size_t)height * (PATCH_X / 4)) {
         int column = (int)k % (PATCH_X / 4) * 4, row = (int)k / (PATCH_X / 4);
         if (x0 + column >= a->w.nx)
             continue;
-        uint64_t u = (a->w.x + (uint64_t)(int64_t)(x0 + column)) / 4, v = a->w.y + (uint64_t)(y0 + row);
+        uint64_t u = (a->w.x + (uint64_t)(int64_t)(x0 + column)) / 4,
+                 v = a->w.y + (uint64_t)(y0 + row);
         sw_bits counter = {
             {(uint32_t)u, (uint32_t)v, (uint32_t)(u >> 32 | v >> 32 << 16),
              SW_FOR_TURBULENCE << 24 | a->stage << 16 | a->screen.layer}};
@@ -70,7 +76,9 @@ SW_TEAM(make_stage, 256)
             int x = x0 + column + m;
             if (x >= 0 && x < a->w.nx)
                 a->to[(size_t)(y0 + row) * a->w.nx + x] =
-                    (a->from ? blur(&a->f, row + odd_y, rows + column + m, PATCH_X) : 0) +
+                    (a->from
+                         ? blur(&a->f, row + odd_y, rows + column + m, PATCH_X)
+                         : 0) +
                     a->amplitude * noise[m];
         }
     }

@@ -17,9 +17,12 @@ typedef struct {
 
 SW_PIXELS(move_segments)
 {
-    int row = y % a->side, k = a->segments[row * a->side + x] - 1, leans = a->each / 3;
+    int row = y % a->side, k = a->segments[row * a->side + x] - 1,
+        leans = a->each / 3;
     const float *c = a->commands + (size_t)(y / a->side) * a->valid;
     const plate *p = a->plates + k;
-    float lean = c[a->each * k + leans] * ((float)x - p->x) * p->per_x + c[a->each * k + 2 * leans] * ((float)row - p->y) * p->per_y;
-    a->wavefronts[(size_t)y * a->side + x] += a->factor * (c[a->each * k] + (float)leans * lean);
+    float lean = c[a->each * k + leans] * ((float)x - p->x) * p->per_x +
+                 c[a->each * k + 2 * leans] * ((float)row - p->y) * p->per_y;
+    a->wavefronts[(size_t)y * a->side + x] +=
+        a->factor * (c[a->each * k] + (float)leans * lean);
 }

@@ -12,11 +12,14 @@ typedef struct {
 SW_PIXELS(fit_sensor)
 {
     int side = (int)a->s.side, row = y % side, left = a->s.first_tap[x];
-    const float *w = a->wavefronts + ((size_t)(y / side) * a->grid_side + a->s.first_tap[row]) * a->grid_side;
+    const float *w = a->wavefronts +
+                     ((size_t)(y / side) * a->grid_side + a->s.first_tap[row]) *
+                         a->grid_side;
     float sum = 0;
     SW_UNROLL
     for (int k = 0; k < 16; k++)
-        sum += a->s.taps[k / 4 * side + row] * a->s.taps[k % 4 * side + x] * w[k / 4 * a->grid_side + left + k % 4];
+        sum += a->s.taps[k / 4 * side + row] * a->s.taps[k % 4 * side + x] *
+               w[k / 4 * a->grid_side + left + k % 4];
     a->s.resampled[(size_t)y * side + x] = sum;
 }
 
@@ -31,13 +34,15 @@ SW_TEAM(read_pistons, 128)
     total = sw_team_sum(total);
     double mean = total / sw_team_sum(weight);
     SW_EACH (k, a->s.signals)
-        a->signals[i * a->s.signals + k] = sums[k].weight > 0 ? (float)(sums[k].mean_m - mean) : 0;
+        a->signals[i * a->s.signals + k] =
+            sums[k].weight > 0 ? (float)(sums[k].mean_m - mean) : 0;
 }
 
 typedef struct {
     sw_sensor_part s;
     sw_sequence sequence;
-    size_t phase, frames; /* the first frame's place in its exposure, and the count */
+    size_t phase,
+        frames; /* the first frame's place in its exposure, and the count */
     bool linear;
     float *signals;
 } finish_signals_args;
@@ -50,9 +55,12 @@ SW_KERNEL(finish_signals)
         if (a->linear)
             a->s.sum[i] += *signal / (float)period;
         if ((a->phase + f + 1) % period == 0) {
-            sw_bits bits = sw_draw(a->sequence, a->s.draws[i]++ * a->s.signals + i, SW_FOR_SIGNALS, 0);
-            a->s.latest[i] = (a->linear ? a->s.sum[i] : *signal) - a->s.reference[i] +
-                             (float)a->s.o.noise * sw_quick_normal(bits.word[0]);
+            sw_bits bits =
+                sw_draw(a->sequence, a->s.draws[i]++ * a->s.signals + i,
+                        SW_FOR_SIGNALS, 0);
+            a->s.latest[i] =
+                (a->linear ? a->s.sum[i] : *signal) - a->s.reference[i] +
+                (float)a->s.o.noise * sw_quick_normal(bits.word[0]);
             a->s.sum[i] = 0;
         }
         *signal = a->s.latest[i];

@@ -24,10 +24,12 @@ typedef struct sw_sensor_part {
 } sw_sensor_part;
 
 /* The camera with its star's light, for lenslets of this pitch. */
-SW_SHARED void sw_light_camera(sw_call *call, const sw_sensor_options *o, double pitch_m, double rate_hz, uint64_t seed,
+SW_SHARED void sw_light_camera(sw_call *call, const sw_sensor_options *o,
+                               double pitch_m, double rate_hz, uint64_t seed,
                                sw_camera_options *camera);
 SW_SHARED sw_viewer sw_viewer_of(const sw_sensor_part *s);
 SW_SHARED void sw_reset_sensor(sw_call *call, const sw_sensor_part *s);
 
 /* Fills n rows of the history, from this one. */
-SW_SHARED void sw_sense(sw_call *call, const sw_sensor_part *s, size_t row, size_t n, const float *wavefronts);
+SW_SHARED void sw_sense(sw_call *call, const sw_sensor_part *s, size_t row,
+                        size_t n, const float *wavefronts);

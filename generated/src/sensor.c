@@ -3,8 +3,9 @@
 #include "src/camera.h"
 #include "src/scans.h"
 
-static void mean_gradients(sw_call *call, const sw_sensor *sensor, SW_SPARE sw_shot kind,
-                        size_t count, const float *wavefronts, float *slopes)
+static void mean_gradients(sw_call *call, const sw_sensor *sensor,
+                           SW_SPARE sw_shot kind, size_t count,
+                           const float *wavefronts, float *slopes)
 {
     sense_args a = {*sensor, count, wavefronts, slopes};
     SW_RUN(call, sense, &a);
@@ -24,9 +25,13 @@ sw_sensor *sw_sensor_begin(sw_call *call, sw_lenslet_array array,
         return NULL;
 
     size_t *cells = SW_KEEP(call, s, size_t, n, NULL);
-    *s =
-        (sw_sensor){call->ctx, array, sw_select(call, n, lenslets, cells),
-                    SW_KEEP(call, s, float, side *side, pupil), .cells = cells, .measure = mean_gradients, .local = true};
+    *s = (sw_sensor){call->ctx,
+                     array,
+                     sw_select(call, n, lenslets, cells),
+                     SW_KEEP(call, s, float, side *side, pupil),
+                     .cells = cells,
+                     .measure = mean_gradients,
+                     .local = true};
     sw_check_values(call, "pupil", side * side, s->pupil, false, 0, 1);
     if (!s->valid)
         sw_fail(call, SW_EINVAL, "no lenslet is valid");

@@ -18,13 +18,15 @@ static __global__ void sense_lenslets(sense_args a)
         return;
     unsigned n = a.s.array.pixels, across = a.s.array.across,
              cell = a.s.cells[k];
+    unsigned x0 = cell % across * n, y0 = cell / across * n,
+             over_n = 0xffffffffu / n + 1;
     int side = n * across;
     const float *w = a.wavefronts + (size_t)blockIdx.y * side * side;
     float sx = 0, sy = 0, factor = a.s.factors[k];
 #pragma unroll 4
     for (unsigned p = threadIdx.x; p < n * n; p += 32) {
-        int x = cell % across * n + p % n, y = cell / across * n + p / n,
-            i = y * side + x;
+        unsigned row = n > 1 && n <= 256 ? __umulhi(p, over_n) : p / n;
+        int x = x0 + p - row * n, y = y0 + row, i = y * side + x;
         int left = x > 0, right = x < side - 1;
         int down = y > 0, up = y < side - 1;
         sx += a.s.pupil[i] * (w[i + right] - w[i - left]) *

@@ -12,7 +12,8 @@ typedef enum {
 
 /* As sw_sensor_measure, for arrays that are on the context's processor. */
 typedef void sw_measure_fn(sw_call *call, const sw_sensor *sensor, sw_shot kind,
-                        size_t count, const float *wavefronts, float *slopes);
+                           size_t count, const float *wavefronts,
+                           float *slopes);
 
 struct sw_sensor {
     sw_context *ctx;

@@ -5,15 +5,31 @@ typedef struct {
     size_t rows, columns;
 } shape;
 
-static const char *const names[] = {"pupil", "segments", "signals", "reference signals", "detector", "lenslets", "commands",
-                                    "positions", "interaction matrix", "reconstructor", "modes", "gains", "residual", "PSF",
+static const char *const names[] = {"pupil",
+                                    "segments",
+                                    "signals",
+                                    "reference signals",
+                                    "detector",
+                                    "lenslets",
+                                    "commands",
+                                    "positions",
+                                    "interaction matrix",
+                                    "reconstructor",
+                                    "modes",
+                                    "gains",
+                                    "residual",
+                                    "PSF",
                                     "uncorrected PSF"};
 
-static shape shape_of(sw_call *call, const sw_instrument *x, sw_array what, size_t index)
+static shape shape_of(sw_call *call, const sw_instrument *x, sw_array what,
+                      size_t index)
 {
-    const char *const kinds[] = {"instrument", "sensor", "mirror", "controller", "target"};
-    const size_t counts[] = {1, x->sensor_count, x->mirror_count, x->controller_count, x->target_count};
-    int kind = (what >= SW_ARRAY_SIGNALS) + (what >= SW_ARRAY_COMMANDS) + (what >= SW_ARRAY_INTERACTION) + (what >= SW_ARRAY_RESIDUAL);
+    const char *const kinds[] = {"instrument", "sensor", "mirror", "controller",
+                                 "target"};
+    const size_t counts[] = {1, x->sensor_count, x->mirror_count,
+                             x->controller_count, x->target_count};
+    int kind = (what >= SW_ARRAY_SIGNALS) + (what >= SW_ARRAY_COMMANDS) +
+               (what >= SW_ARRAY_INTERACTION) + (what >= SW_ARRAY_RESIDUAL);
     SW_WITHIN(call, what, 0, SW_ARRAY_UNCORRECTED_PSF);
     sw_check_index(call, kinds[kind], index, counts[kind]);
     if (!sw_ok(call))
@@ -21,51 +37,73 @@ static shape shape_of(sw_call *call, const sw_instrument *x, sw_array what, size
     shape s = {x->o.pixels, x->o.pixels};
     if (kind == 1) {
         const sw_sensor *optics = x->sensors[index].optics;
-        size_t n = optics ? optics->array.across : 0, side = n && optics->camera ? n * optics->camera->o.detector_pixels : 0;
-        s = what == SW_ARRAY_DETECTOR ? (shape){side, side} : what == SW_ARRAY_LENSLETS ? (shape){n, n} : (shape){1, x->sensors[index].signals};
+        size_t n = optics ? optics->array.across : 0,
+               side = n && optics->camera
+                          ? n * optics->camera->o.detector_pixels
+                          : 0;
+        s = what == SW_ARRAY_DETECTOR   ? (shape){side, side}
+            : what == SW_ARRAY_LENSLETS ? (shape){n, n}
+                                        : (shape){1, x->sensors[index].signals};
     } else if (kind == 2) {
-        s = what == SW_ARRAY_COMMANDS ? (shape){1, x->mirrors[index].actuators} : (shape){x->mirrors[index].actuators, 2};
+        s = what == SW_ARRAY_COMMANDS ? (shape){1, x->mirrors[index].actuators}
+                                      : (shape){x->mirrors[index].actuators, 2};
     } else if (kind == 3) {
         const sw_controller_part *c = &x->controllers[index];
-        const shape shapes[] = {{c->signals, c->actuators}, {c->modes, c->signals}, {c->modes, c->actuators}, {1, c->modes}};
+        const shape shapes[] = {{c->signals, c->actuators},
+                                {c->modes, c->signals},
+                                {c->modes, c->actuators},
+                                {1, c->modes}};
         s = shapes[what - SW_ARRAY_INTERACTION];
     } else if (what >= SW_ARRAY_PSF) {
-        s.rows = s.columns = sw_imager_side(what == SW_ARRAY_PSF ? x->targets[index].corrected : x->targets[index].uncorrected);
+        s.rows = s.columns = sw_imager_side(
+            what == SW_ARRAY_PSF ? x->targets[index].corrected
+                                 : x->targets[index].uncorrected);
     }
     if (!s.rows)
-        sw_fail(call, SW_EINVAL, "%s %zu has no %s", kinds[kind], index, names[what]);
+        sw_fail(call, SW_EINVAL, "%s %zu has no %s", kinds[kind], index,
+                names[what]);
     return s;
 }
 
-static void check_shape(sw_call *call, sw_array what, shape due, size_t rows, size_t columns)
+static void check_shape(sw_call *call, sw_array what, shape due, size_t rows,
+                        size_t columns)
 {
-    if (sw_ok(call) && (rows != due.rows || columns != due.columns) && (due.rows != 1 || columns != 1 || rows != due.columns))
-        sw_fail(call, SW_EINVAL, "the %s must have %zu row%s of %zu, and not %zu of %zu", names[what], due.rows,
-                due.rows == 1 ? "" : "s", due.columns, rows, columns);
+    if (sw_ok(call) && (rows != due.rows || columns != due.columns) &&
+        (due.rows != 1 || columns != 1 || rows != due.columns))
+        sw_fail(call, SW_EINVAL,
+                "the %s must have %zu row%s of %zu, and not %zu of %zu",
+                names[what], due.rows, due.rows == 1 ? "" : "s", due.columns,
+                rows, columns);
 }
 
 static bool changes(sw_array what)
 {
-    return what == SW_ARRAY_SIGNALS || what == SW_ARRAY_DETECTOR || what == SW_ARRAY_COMMANDS || what == SW_ARRAY_RESIDUAL;
+    return what == SW_ARRAY_SIGNALS || what == SW_ARRAY_DETECTOR ||
+           what == SW_ARRAY_COMMANDS || what == SW_ARRAY_RESIDUAL;
 }
 
-static const float *converted(sw_call *call, const sw_instrument *x, sw_array what, size_t index, size_t n)
+static const float *converted(sw_call *call, const sw_instrument *x,
+                              sw_array what, size_t index, size_t n)
 {
     float *values = SW_HOST_SCRATCH(call, float, n);
     for (size_t i = 0; i < n && values; i++)
         if (what == SW_ARRAY_SEGMENTS) {
-            values[i] = x->setting.open[i] > 0 ? (float)x->setting.segments[i] : 0;
+            values[i] =
+                x->setting.open[i] > 0 ? (float)x->setting.segments[i] : 0;
         } else if (what == SW_ARRAY_POSITIONS) {
             sw_point p = x->mirrors[index].actual->positions[i / 2];
             values[i] = (float)(i % 2 ? p.y : p.x);
         } else {
-            values[i] = what == SW_ARRAY_GAINS ? (float)x->controllers[index].gains[i] : (float)x->sensors[index].valid[i];
+            values[i] = what == SW_ARRAY_GAINS
+                            ? (float)x->controllers[index].gains[i]
+                            : (float)x->sensors[index].valid[i];
         }
     return values;
 }
 
 /* Where the array of this row of the batch is, on either processor. */
-static const float *place_of(sw_call *call, const sw_instrument *x, sw_array what, size_t index, size_t row, size_t n)
+static const float *place_of(sw_call *call, const sw_instrument *x,
+                             sw_array what, size_t index, size_t row, size_t n)
 {
     switch (what) {
     case SW_ARRAY_PUPIL:
@@ -81,13 +119,16 @@ static const float *place_of(sw_call *call, const sw_instrument *x, sw_array wha
     case SW_ARRAY_RECONSTRUCTOR:
         return x->controllers[index].reconstructor;
     case SW_ARRAY_MODES:
-        return x->controllers[index].o.modal ? x->controllers[index].basis : sw_identity(call, x->controllers[index].actuators);
+        return x->controllers[index].o.modal
+                   ? x->controllers[index].basis
+                   : sw_identity(call, x->controllers[index].actuators);
     default:
         return converted(call, x, what, index, n);
     }
 }
 
-static void write_gains(sw_call *call, sw_instrument *x, sw_controller_part *c, const float *gains)
+static void write_gains(sw_call *call, sw_instrument *x, sw_controller_part *c,
+                        const float *gains)
 {
     for (size_t m = 0; m < c->modes && sw_ok(call); m++)
         sw_check_gain(call, x, c, sw_filter_of(c, m), gains[m]);
@@ -100,40 +141,53 @@ static void write_gains(sw_call *call, sw_instrument *x, sw_controller_part *c, 
     c->ready &= sw_ok(call);
 }
 
-static void write_matrix(sw_call *call, sw_instrument *x, sw_controller_part *c, sw_array what, shape s, const float *values)
+static void write_matrix(sw_call *call, sw_instrument *x, sw_controller_part *c,
+                         sw_array what, shape s, const float *values)
 {
-    if (what == SW_ARRAY_RECONSTRUCTOR && c->o.modal && !c->ready && !c->own_basis)
-        sw_fail(call, SW_EINVAL, "the controller is modal, so a reconstructor needs the modes that it was made for");
+    if (what == SW_ARRAY_RECONSTRUCTOR && c->o.modal && !c->ready &&
+        !c->own_basis)
+        sw_fail(call, SW_EINVAL,
+                "the controller is modal, so a reconstructor needs the modes "
+                "that it was made for");
     for (size_t k = 0; k < c->filter_count && what == SW_ARRAY_MODES; k++)
         if (c->filters[k].first + c->filters[k].count > s.rows)
-            sw_fail(call, SW_EINVAL, "there are %zu modes, but a filter is for modes up to %zu", s.rows,
-                    c->filters[k].first + c->filters[k].count - 1);
+            sw_fail(call, SW_EINVAL,
+                    "there are %zu modes, but a filter is for modes up to %zu",
+                    s.rows, c->filters[k].first + c->filters[k].count - 1);
     sw_controller_part changed = *c;
     changed.o.modal |= what == SW_ARRAY_MODES;
     sw_room_for_matrices(call, x, &changed);
     if (what == SW_ARRAY_INTERACTION && !changed.interaction)
-        changed.interaction = SW_KEEP(call, x, float, s.rows * s.columns, NULL);
-    SW_TRY(call, sw_copy(x->ctx, s.rows * s.columns * sizeof *values, values,
-                         what == SW_ARRAY_MODES ? changed.basis : what == SW_ARRAY_INTERACTION ? changed.interaction : changed.reconstructor));
+        changed.interaction = SW_KEEP(call, x, float, s.rows *s.columns, NULL);
+    SW_TRY(call,
+           sw_copy(x->ctx, s.rows * s.columns * sizeof *values, values,
+                   what == SW_ARRAY_MODES         ? changed.basis
+                   : what == SW_ARRAY_INTERACTION ? changed.interaction
+                                                  : changed.reconstructor));
     if (!sw_ok(call))
         return;
-    bool renumbered = what == SW_ARRAY_MODES && (s.rows != c->modes || !c->o.modal);
+    bool renumbered =
+        what == SW_ARRAY_MODES && (s.rows != c->modes || !c->o.modal);
     *c = changed;
     c->ready = false;
     c->has_interaction |= c->own_interaction |= what == SW_ARRAY_INTERACTION;
     c->own_basis |= c->o.modal && what != SW_ARRAY_INTERACTION;
-    c->own_reconstructor = what == SW_ARRAY_RECONSTRUCTOR || (c->own_reconstructor && what == SW_ARRAY_INTERACTION);
+    c->own_reconstructor =
+        what == SW_ARRAY_RECONSTRUCTOR ||
+        (c->own_reconstructor && what == SW_ARRAY_INTERACTION);
     c->kept = c->modes = what == SW_ARRAY_MODES ? s.rows : c->modes;
     if (renumbered)
         sw_start_gains(call, c);
 }
 
-sw_status sw_instrument_shape(sw_instrument *instrument, sw_array what, size_t index, size_t *rows, size_t *columns)
+sw_status sw_instrument_shape(sw_instrument *instrument, sw_array what,
+                              size_t index, size_t *rows, size_t *columns)
 {
     sw_call call = sw_begin_on(instrument);
     SW_GIVEN(&call, rows);
     SW_GIVEN(&call, columns);
-    shape s = instrument ? shape_of(&call, instrument, what, index) : (shape){0, 0};
+    shape s =
+        instrument ? shape_of(&call, instrument, what, index) : (shape){0, 0};
     if (rows && columns && sw_ok(&call)) {
         *rows = s.rows;
         *columns = s.columns;
@@ -141,7 +195,9 @@ sw_status sw_instrument_shape(sw_instrument *instrument, sw_array what, size_t i
     return sw_end(&call);
 }
 
-sw_status sw_instrument_read(sw_instrument *instrument, sw_array what, size_t index, size_t rows, size_t columns, float *values)
+sw_status sw_instrument_read(sw_instrument *instrument, sw_array what,
+                             size_t index, size_t rows, size_t columns,
+                             float *values)
 {
     sw_instrument *x = instrument;
     if (!x)
@@ -158,16 +214,22 @@ sw_status sw_instrument_read(sw_instrument *instrument, sw_array what, size_t in
         sw_catch_up(&call, x);
     if (changes(what) && !x->done)
         sw_fail(&call, SW_EINVAL, "no frame has been run");
-    if (what >= SW_ARRAY_PSF && sw_ok(&call) && !sw_imaged_before(x, &x->targets[index], x->first + x->done))
+    if (what >= SW_ARRAY_PSF && sw_ok(&call) &&
+        !sw_imaged_before(x, &x->targets[index], x->first + x->done))
         sw_fail(&call, SW_EINVAL, "no frame has been imaged");
     if (!sw_ok(&call))
         return sw_end(&call);
     if (what >= SW_ARRAY_PSF)
-        SW_TRY(&call, sw_imager_read(what == SW_ARRAY_PSF ? x->targets[index].corrected : x->targets[index].uncorrected, values));
+        SW_TRY(&call, sw_imager_read(what == SW_ARRAY_PSF
+                                         ? x->targets[index].corrected
+                                         : x->targets[index].uncorrected,
+                                     values));
     else if (what == SW_ARRAY_RESIDUAL)
-        sw_show_residual(&call, x, &x->targets[index], x->done - 1, SW_OUT(&call, values, n));
+        sw_show_residual(&call, x, &x->targets[index], x->done - 1,
+                         SW_OUT(&call, values, n));
     else if (what == SW_ARRAY_INTERACTION)
-        sw_whole_interaction(&call, x, &x->controllers[index], SW_OUT(&call, values, n));
+        sw_whole_interaction(&call, x, &x->controllers[index],
+                             SW_OUT(&call, values, n));
     else {
         const float *from = place_of(&call, x, what, index, x->done - 1, n);
         SW_TRY(&call, sw_copy(x->ctx, n * sizeof *values, from, values));
@@ -175,7 +237,9 @@ sw_status sw_instrument_read(sw_instrument *instrument, sw_array what, size_t in
     return sw_end(&call);
 }
 
-sw_status sw_instrument_write(sw_instrument *instrument, sw_array what, size_t index, size_t rows, size_t columns, const float *values)
+sw_status sw_instrument_write(sw_instrument *instrument, sw_array what,
+                              size_t index, size_t rows, size_t columns,
+                              const float *values)
 {
     sw_instrument *x = instrument;
     if (!x)
@@ -183,9 +247,11 @@ sw_status sw_instrument_write(sw_instrument *instrument, sw_array what, size_t i
     sw_call call = sw_begin(x->ctx);
     shape due = shape_of(&call, x, what, index);
     size_t n = sw_times(rows, columns);
-    if (sw_ok(&call) && what != SW_ARRAY_REFERENCE && (what < SW_ARRAY_INTERACTION || what > SW_ARRAY_GAINS))
+    if (sw_ok(&call) && what != SW_ARRAY_REFERENCE &&
+        (what < SW_ARRAY_INTERACTION || what > SW_ARRAY_GAINS))
         sw_fail(&call, SW_EINVAL, "the %s cannot be written", names[what]);
-    due.rows = what == SW_ARRAY_MODES && rows && rows <= due.columns ? rows : due.rows;
+    due.rows =
+        what == SW_ARRAY_MODES && rows && rows <= due.columns ? rows : due.rows;
     check_shape(&call, what, due, rows, columns);
     const float *there = SW_IN(&call, values, n);
     if (sw_ok(&call))
@@ -194,19 +260,22 @@ sw_status sw_instrument_write(sw_instrument *instrument, sw_array what, size_t i
     if (!sw_ok(&call))
         return sw_end(&call);
     if (what == SW_ARRAY_REFERENCE) {
-        SW_TRY(&call, sw_copy(x->ctx, n * sizeof *there, there, x->sensors[index].reference));
+        SW_TRY(&call, sw_copy(x->ctx, n * sizeof *there, there,
+                              x->sensors[index].reference));
         if (!x->sensors[index].finishes)
             sw_forget_batch(x);
         x->sensors[index].finishes = x->meddled = true;
     } else if (what == SW_ARRAY_GAINS) {
-        write_gains(&call, x, &x->controllers[index], SW_ON_HOST(&call, there, n));
+        write_gains(&call, x, &x->controllers[index],
+                    SW_ON_HOST(&call, there, n));
     } else {
         write_matrix(&call, x, &x->controllers[index], what, due, there);
     }
     return sw_end(&call);
 }
 
-sw_status sw_instrument_record(sw_instrument *instrument, sw_array what, size_t index, sw_record_fn *record, void *user)
+sw_status sw_instrument_record(sw_instrument *instrument, sw_array what,
+                               size_t index, sw_record_fn *record, void *user)
 {
     sw_instrument *x = instrument;
     if (!x)
@@ -214,18 +283,22 @@ sw_status sw_instrument_record(sw_instrument *instrument, sw_array what, size_t 
     sw_call call = sw_begin(x->ctx);
     shape s = shape_of(&call, x, what, index);
     if (sw_ok(&call) && !changes(what))
-        sw_fail(&call, SW_EINVAL, "the %s cannot be recorded, but only read", names[what]);
+        sw_fail(&call, SW_EINVAL, "the %s cannot be recorded, but only read",
+                names[what]);
     sw_assemble(&call, x);
     if (!sw_ok(&call))
         return sw_end(&call);
     sw_catch_up(&call, x);
     size_t k = 0, n = s.rows * s.columns;
-    while (k < x->watch_count && (x->watches[k].what != what || x->watches[k].index != index))
+    while (k < x->watch_count &&
+           (x->watches[k].what != what || x->watches[k].index != index))
         k++;
     if (k == x->watch_count && record) {
         bool filmed = what == SW_ARRAY_DETECTOR || what == SW_ARRAY_RESIDUAL;
-        sw_watch w = {what, index, n, .film = filmed ? SW_KEEP(&call, x, float, x->batch * n, NULL) : NULL,
-                      .fetched = SW_KEEP_ON_HOST(&call, x, float, x->batch * n, NULL)};
+        sw_watch w = {
+            what, index, n,
+            .film = filmed ? SW_KEEP(&call, x, float, x->batch *n, NULL) : NULL,
+            .fetched = SW_KEEP_ON_HOST(&call, x, float, x->batch *n, NULL)};
         SW_APPEND(&call, x, x->watches, x->watch_count, w, NULL);
     }
     if (k < x->watch_count)
@@ -248,17 +321,24 @@ void sw_end_watch(sw_instrument *x, sw_watch *w)
     }
 }
 
-void sw_feed_watches(sw_call *call, const sw_instrument *x, size_t row, size_t n)
+void sw_feed_watches(sw_call *call, const sw_instrument *x, size_t row,
+                     size_t n)
 {
     for (const sw_watch *w = x->watches; w < x->watches + x->watch_count; w++) {
         if (!w->record)
             continue;
         for (size_t f = row; f < row + n && w->what == SW_ARRAY_RESIDUAL; f++)
-            sw_show_residual(call, x, &x->targets[w->index], f, w->film + f * w->n);
-        const float *from = w->film ? w->film + row * w->n : place_of(call, x, w->what, w->index, row, w->n);
-        SW_TRY(call, sw_copy(x->ctx, n * w->n * sizeof *from, from, w->fetched));
+            sw_show_residual(call, x, &x->targets[w->index], f,
+                             w->film + f * w->n);
+        const float *from =
+            w->film ? w->film + row * w->n
+                    : place_of(call, x, w->what, w->index, row, w->n);
+        SW_TRY(call,
+               sw_copy(x->ctx, n * w->n * sizeof *from, from, w->fetched));
         for (size_t f = 0; f < n && sw_ok(call); f++)
             if (!w->record(w->user, x->first + row + f, w->fetched + f * w->n))
-                sw_fail(call, SW_EFILE, "the %s of frame %zu could not be recorded", names[w->what], x->first + row + f);
+                sw_fail(call, SW_EFILE,
+                        "the %s of frame %zu could not be recorded",
+                        names[w->what], x->first + row + f);
     }
 }

@@ -12,4 +12,5 @@ typedef struct sw_watch {
 } sw_watch;
 
 SW_SHARED void sw_end_watch(sw_instrument *x, sw_watch *w);
-SW_SHARED void sw_feed_watches(sw_call *call, const sw_instrument *x, size_t row, size_t n);
+SW_SHARED void sw_feed_watches(sw_call *call, const sw_instrument *x,
+                               size_t row, size_t n);

@@ -32,8 +32,9 @@ static inline const char *sw_last_word(const char *name)
 
 static inline size_t sw_misspelling(const char *typed, const char *name)
 {
-    return sw_min_size(strncmp(name, typed, strlen(typed)) ? sw_edits(typed, name) : 1,
-                       2 + 3 * sw_edits(sw_last_word(typed), sw_last_word(name)));
+    return sw_min_size(
+        strncmp(name, typed, strlen(typed)) ? sw_edits(typed, name) : 1,
+        2 + 3 * sw_edits(sw_last_word(typed), sw_last_word(name)));
 }
 
 /* The place of the text among the words, or -1. */
@@ -64,12 +65,18 @@ static inline bool sw_read_number(const char *text, char stop, double *x)
     return end != text && *end == stop && !isnan(*x);
 }
 
-/* What x must be and is not, or else NULL. A low of DBL_MIN asks for above 0. */
-static inline const char *sw_broken_rule(double x, bool whole, double low, double high, char rule[40])
+/* What x must be and is not, or else NULL. A low of DBL_MIN asks for above 0.
+ */
+static inline const char *sw_broken_rule(double x, bool whole, double low,
+                                         double high, char rule[40])
 {
-    snprintf(rule, 40, "at %s %.12g", x < low ? "least" : "most", x < low ? low : high);
-    return whole && x != floor(x) ? "a whole number" : x >= low && x <= high ? NULL
-           : x <= 0 && low == DBL_MIN ? "positive" : isinf(x) ? "finite" : rule;
+    snprintf(rule, 40, "at %s %.12g", x < low ? "least" : "most",
+             x < low ? low : high);
+    return whole && x != floor(x)     ? "a whole number"
+           : x >= low && x <= high    ? NULL
+           : x <= 0 && low == DBL_MIN ? "positive"
+           : isinf(x)                 ? "finite"
+                                      : rule;
 }
 
 static inline const char *sw_number_text(double x, char text[32])

@@ -13,32 +13,39 @@ typedef struct {
     double delay, rho, beta;
 } sw_lag;
 
-SW_SHARED sw_filter sw_read_filter(sw_call *call, sw_coefficients numerator, sw_coefficients denominator);
+SW_SHARED sw_filter sw_read_filter(sw_call *call, sw_coefficients numerator,
+                                   sw_coefficients denominator);
 SW_SHARED double sw_gain_limit(const sw_filter *f, sw_lag lag);
 SW_SHARED double sw_largest_pole(const sw_filter *f, double gain, sw_lag lag);
 
 /* Fails with SW_EDIVERGED unless the loop is stable, or the gain is 0. */
-SW_SHARED void sw_check_stable(sw_call *call, const sw_filter *f, double gain, sw_lag lag, double delay_frames);
+SW_SHARED void sw_check_stable(sw_call *call, const sw_filter *f, double gain,
+                               sw_lag lag, double delay_frames);
 
 static inline sw_filter sw_integrator(double leak)
 {
     return (sw_filter){1, {1}, {1, leak - 1}};
 }
 
-static inline sw_lag sw_lag_of(double delay_frames, double response_frames, size_t period)
+static inline sw_lag sw_lag_of(double delay_frames, double response_frames,
+                               size_t period)
 {
-    double tau = response_frames / (double)period, rho = tau > 0 ? exp(-1 / tau) : 0;
-    return (sw_lag){1 + (delay_frames - 1) / (double)period, rho, tau > 0 ? -expm1(-1 / tau) * tau : 0};
+    double tau = response_frames / (double)period,
+           rho = tau > 0 ? exp(-1 / tau) : 0;
+    return (sw_lag){1 + (delay_frames - 1) / (double)period, rho,
+                    tau > 0 ? -expm1(-1 / tau) * tau : 0};
 }
 
 /* The state is *next, and then rest[0], rest[stride], ... */
-SW_INLINE double sw_filter_step(const sw_filter *f, double error, double low, double high, double *next, double *rest, size_t stride)
+SW_INLINE double sw_filter_step(const sw_filter *f, double error, double low,
+                                double high, double *next, double *rest,
+                                size_t stride)
 {
     double y = f->b[0] * error + *next;
     y = y < low ? low : y > high ? high : y;
-    for (int k = 1; k <= f->order; k++) {
-        double *to = k == 1 ? next : rest + (size_t)(k - 2) * stride;
-        *to = f->b[k] * error - f->a[k] * y + (k < f->order ? rest[(size_t)(k - 1) * stride] : 0);
-    }
+    *next = f->b[1] * error - f->a[1] * y + (f->order > 1 ? *rest : 0);
+    for (int k = 2; k <= f->order; k++, rest += stride)
+        *rest =
+            f->b[k] * error - f->a[k] * y + (k < f->order ? rest[stride] : 0);
     return y;
 }

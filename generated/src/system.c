@@ -33,18 +33,41 @@ void sw_read_system(sw_call *call, const sw_ao_options *options,
     SW_WITHIN(call, o.leak, 0, 1);
     SW_WITHIN(call, o.svd_cut, 0, 1);
     const sw_filter integrator = sw_integrator(o.leak);
-    sw_check_stable(call, &integrator, o.gain, sw_lag_of(o.delay_frames, 0, 1), o.delay_frames);
+    sw_check_stable(call, &integrator, o.gain, sw_lag_of(o.delay_frames, 0, 1),
+                    o.delay_frames);
     sw_instrument_options air = system->telescope = (sw_instrument_options){
-        sizeof air, &system->pupil, o.lenslets_across * o.pixels_per_lenslet, o.pupil == SW_PUPIL_IMAGE ? SW_PHASING_NONE : o.phasing,
-        false, o.turbulence, o.layer_count, o.layers, o.zenith, o.seed, o.rate_hz, o.settle_frames};
+        sizeof air,
+        &system->pupil,
+        o.lenslets_across * o.pixels_per_lenslet,
+        o.pupil == SW_PUPIL_IMAGE ? SW_PHASING_NONE : o.phasing,
+        false,
+        o.turbulence,
+        o.layer_count,
+        o.layers,
+        o.zenith,
+        o.seed,
+        o.rate_hz,
+        o.settle_frames};
     sw_read_air(call, &air, system->layers);
     o.turbulence = air.turbulence;
     o.layer_count = air.layer_count;
     o.layers = air.layers;
-    system->sensor = (sw_sensor_options){sizeof system->sensor, o.camera ? SW_SENSOR_DIFFRACTIVE : SW_SENSOR_GEOMETRIC, o.lenslets_across,
-        o.pixels_per_lenslet, o.min_lit_fraction, o.sensor_wavelength_m, o.camera, o.magnitude, o.band, o.throughput, .period_frames = 1};
+    system->sensor = (sw_sensor_options){sizeof system->sensor,
+                                         o.camera ? SW_SENSOR_DIFFRACTIVE
+                                                  : SW_SENSOR_GEOMETRIC,
+                                         o.lenslets_across,
+                                         o.pixels_per_lenslet,
+                                         o.min_lit_fraction,
+                                         o.sensor_wavelength_m,
+                                         o.camera,
+                                         o.magnitude,
+                                         o.band,
+                                         o.throughput,
+                                         .period_frames = 1};
     if (o.camera) {
-        sw_light_camera(call, &system->sensor, width / (double)o.lenslets_across, o.rate_hz, o.seed, &system->camera);
+        sw_light_camera(call, &system->sensor,
+                        width / (double)o.lenslets_across, o.rate_hz, o.seed,
+                        &system->camera);
         o.camera = &system->camera;
     } else if (!isnan(o.magnitude)) {
         sw_fail(call, SW_EINVAL,
@@ -76,8 +99,10 @@ void sw_read_system(sw_call *call, const sw_ao_options *options,
     system->grid = (sw_grid){side, side, width / (double)side};
     system->pitch_m = width / (double)o.lenslets_across;
     double hole = o.pupil == SW_PUPIL_CIRCLE ? o.obscuration : 0;
-    double filled =
-        o.pupil == SW_PUPIL_GMT ? 0.57 : o.pupil == SW_PUPIL_KECK ? 0.6 : o.pupil == SW_PUPIL_ELT ? 0.65 : SW_PI / 4 * (1 - hole * hole);
+    double filled = o.pupil == SW_PUPIL_GMT    ? 0.57
+                    : o.pupil == SW_PUPIL_KECK ? 0.6
+                    : o.pupil == SW_PUPIL_ELT  ? 0.65
+                                               : SW_PI / 4 * (1 - hole * hole);
     system->area_m2 = filled * width * width;
 }
 

@@ -11,7 +11,8 @@ typedef struct {
     sw_lenslet_array array;
     sw_grid grid;
     sw_pupil_options pupil;
-    sw_instrument_options telescope; /* these two are as given, but for defaults */
+    sw_instrument_options
+        telescope; /* these two are as given, but for defaults */
     sw_sensor_options sensor;
     double pitch_m, area_m2;
     sw_camera_options camera;

@@ -2,29 +2,40 @@
 #include "src/targets.cu"
 #include "src/loop.h"
 
-static void show(sw_call *call, const sw_instrument *x, const sw_target_part *t, size_t row, const float *wavefront, float *shown)
+static void show(sw_call *call, const sw_instrument *x, const sw_target_part *t,
+                 size_t row, const float *wavefront, float *shown)
 {
     const sw_scoring *s = x->scoring;
-    show_frame_args a = {wavefront, x->pupil, s->phased ? s->pistons + row * x->segment_count : NULL, t->means + row, x->segments, shown};
+    show_frame_args a = {wavefront,
+                         x->pupil,
+                         s->phased ? s->pistons + row * x->segment_count : NULL,
+                         t->means + row,
+                         x->segments,
+                         shown};
     SW_RUN(call, show_frame, x->pixels, &a);
 }
 
-static void add_to_psf(sw_call *call, const sw_instrument *x, const sw_target_part *t, sw_imager *psf, size_t row, size_t n,
-                       const float *wavefronts)
+static void add_to_psf(sw_call *call, const sw_instrument *x,
+                       const sw_target_part *t, sw_imager *psf, size_t row,
+                       size_t n, const float *wavefronts)
 {
     bool shows = x->scoring->phased && psf == t->corrected;
     for (size_t f = 0; f < n && psf; f++) {
-        size_t frame = x->first + row + f, count = t->o.image_every == 1 && !shows ? n - f : 1;
+        size_t frame = x->first + row + f,
+               count = t->o.image_every == 1 && !shows ? n - f : 1;
         if (sw_imaged_before(x, t, frame) == sw_imaged_before(x, t, frame + 1))
             continue;
         if (shows)
-            show(call, x, t, row + f, wavefronts + f * x->pixels, x->scoring->shown);
-        sw_add_instants(call, psf, count, shows ? x->scoring->shown : wavefronts + f * x->pixels);
+            show(call, x, t, row + f, wavefronts + f * x->pixels,
+                 x->scoring->shown);
+        sw_add_instants(call, psf, count,
+                        shows ? x->scoring->shown : wavefronts + f * x->pixels);
         f += count - 1;
     }
 }
 
-static void hand_over(sw_call *call, sw_target_part *t, size_t n, const double *records, size_t stride)
+static void hand_over(sw_call *call, sw_target_part *t, size_t n,
+                      const double *records, size_t stride)
 {
     double column[SW_MOST_RECORDS];
     n = sw_min_size(n, t->room);
@@ -32,7 +43,8 @@ static void hand_over(sw_call *call, sw_target_part *t, size_t n, const double *
         for (size_t f = 0; f < n; f++)
             column[f] = records[f * stride + c];
         if (t->columns[c]) {
-            SW_TRY(call, sw_copy(call->ctx, n * sizeof *column, column, t->columns[c]));
+            SW_TRY(call, sw_copy(call->ctx, n * sizeof *column, column,
+                                 t->columns[c]));
             t->columns[c] += n;
         }
     }
@@ -42,8 +54,10 @@ static void hand_over(sw_call *call, sw_target_part *t, size_t n, const double *
 static bool is_quiet(const sw_instrument *x)
 {
     bool quiet = !x->meddled;
-    for (const sw_sensor_part *s = x->sensors; s < x->sensors + x->sensor_count; s++)
-        quiet &= s->o.noise == 0 && !(s->optics && s->optics->camera && isfinite(s->optics->camera->o.photons));
+    for (const sw_sensor_part *s = x->sensors; s < x->sensors + x->sensor_count;
+         s++)
+        quiet &= s->o.noise == 0 && !(s->optics && s->optics->camera &&
+                                      isfinite(s->optics->camera->o.photons));
     for (size_t k = 0; k < x->mirror_count; k++)
         quiet &= !x->mirrors[k].o.stuck_count;
     for (size_t k = 0; k < x->disturbance_count; k++)
@@ -51,7 +65,9 @@ static bool is_quiet(const sw_instrument *x)
     return quiet;
 }
 
-sw_status sw_instrument_add_target(sw_instrument *instrument, const sw_target_options *options, size_t *index)
+sw_status sw_instrument_add_target(sw_instrument *instrument,
+                                   const sw_target_options *options,
+                                   size_t *index)
 {
     sw_instrument *x = instrument;
     if (!x)
@@ -65,9 +81,11 @@ sw_status sw_instrument_add_target(sw_instrument *instrument, const sw_target_op
     o.mirrors = sw_keep_selection(&call, x, o.mirrors);
     sw_target_part t = {.o = o};
     if (o.image_every)
-        SW_TRY(&call, sw_imager_create(x->ctx, x->setting.grid, x->pupil, o.wavelength_m, &t.corrected));
+        SW_TRY(&call, sw_imager_create(x->ctx, x->setting.grid, x->pupil,
+                                       o.wavelength_m, &t.corrected));
     if (o.image_every && o.uncorrected_psf)
-        SW_TRY(&call, sw_imager_create(x->ctx, x->setting.grid, x->pupil, o.wavelength_m, &t.uncorrected));
+        SW_TRY(&call, sw_imager_create(x->ctx, x->setting.grid, x->pupil,
+                                       o.wavelength_m, &t.uncorrected));
     SW_APPEND(&call, x, x->targets, x->target_count, t, index);
     if (!sw_ok(&call)) {
         sw_imager_destroy(t.corrected);
@@ -79,16 +97,24 @@ sw_status sw_instrument_add_target(sw_instrument *instrument, const sw_target_op
 void sw_prepare_scoring(sw_call *call, sw_instrument *x)
 {
     const void *owner = &x->assembled;
-    sw_scoring *s = x->scoring = SW_KEEP_ON_HOST(call, owner, sw_scoring, 1, NULL);
+    sw_scoring *s = x->scoring =
+        SW_KEEP_ON_HOST(call, owner, sw_scoring, 1, NULL);
     if (!s)
         return;
-    const sw_controller_options law = x->controller_count ? x->controllers->o : sw_controller_defaults();
+    const sw_controller_options law =
+        x->controller_count ? x->controllers->o : sw_controller_defaults();
     const sw_filter integrator = sw_integrator(0);
     double period = x->controller_count ? (double)x->controllers->period : 1,
-           gain = law.numerator.count ? 0.4 * sw_gain_limit(&integrator, sw_lag_of(law.delay_frames, 0, 1)) : law.gain / period;
-    *s = (sw_scoring){.phased = x->o.phasing == SW_PHASING_IDEAL && x->segment_count > 1, .delay = (size_t)law.delay_frames,
-                      .gain = (float)gain, .kept = (float)(1 - law.leak / period),
-                      .fraction = (float)(law.delay_frames - floor(law.delay_frames))};
+           gain = law.numerator.count
+                      ? 0.4 * sw_gain_limit(&integrator,
+                                            sw_lag_of(law.delay_frames, 0, 1))
+                      : law.gain / period;
+    *s = (sw_scoring){
+        .phased = x->o.phasing == SW_PHASING_IDEAL && x->segment_count > 1,
+        .delay = (size_t)law.delay_frames,
+        .gain = (float)gain,
+        .kept = (float)(1 - law.leak / period),
+        .fraction = (float)(law.delay_frames - floor(law.delay_frames))};
     size_t records = SW_MOST_RECORDS * x->target_count * SW_COLUMNS;
     for (size_t k = 0; k < x->target_count && sw_ok(call); k++) {
         x->targets[k].means = SW_KEEP(call, owner, float, x->batch, NULL);
@@ -96,32 +122,38 @@ void sw_prepare_scoring(sw_call *call, sw_instrument *x)
             s->aside = SW_KEEP(call, owner, float, x->batch * x->pixels, NULL);
     }
     s->shown = SW_KEEP(call, owner, float, s->phased ? x->pixels : 0, NULL);
-    s->after = SW_KEEP(call, owner, sw_segment, x->batch * x->segment_count, NULL);
+    s->after =
+        SW_KEEP(call, owner, sw_segment, x->batch * x->segment_count, NULL);
     s->records = SW_KEEP(call, owner, double, records, NULL);
     s->fetched = SW_KEEP_ON_HOST(call, owner, double, records, NULL);
-    s->pistons = SW_KEEP(call, owner, float, (x->batch + s->delay) * x->segment_count, NULL);
+    s->pistons = SW_KEEP(call, owner, float,
+                         (x->batch + s->delay) * x->segment_count, NULL);
     s->previous = SW_KEEP(call, owner, float, x->segment_count, NULL);
 }
 
 void sw_reset_scoring(sw_call *call, sw_instrument *x)
 {
     sw_scoring *s = x->scoring;
-    for (sw_target_part *t = x->targets; t < x->targets + x->target_count; t++) {
+    for (sw_target_part *t = x->targets; t < x->targets + x->target_count;
+         t++) {
         memset(t->sums, 0, sizeof t->sums);
         if (t->corrected)
             SW_TRY(call, sw_imager_reset(t->corrected));
         if (t->uncorrected)
             SW_TRY(call, sw_imager_reset(t->uncorrected));
     }
-    SW_TRY(call, sw_fill_f32(x->ctx, s->delay * x->segment_count, 0, s->pistons));
+    SW_TRY(call,
+           sw_fill_f32(x->ctx, s->delay * x->segment_count, 0, s->pistons));
     SW_TRY(call, sw_fill_f32(x->ctx, x->segment_count, 0, s->previous));
     s->waiting = s->tallied = 0;
     s->worst_turbulence_m = 0;
 }
 
-void sw_image_turbulence(sw_call *call, const sw_instrument *x, size_t beam, size_t row, size_t n, const float *wavefronts)
+void sw_image_turbulence(sw_call *call, const sw_instrument *x, size_t beam,
+                         size_t row, size_t n, const float *wavefronts)
 {
-    for (const sw_target_part *t = x->targets; t < x->targets + x->target_count; t++)
+    for (const sw_target_part *t = x->targets; t < x->targets + x->target_count;
+         t++)
         if (t->beam == beam)
             add_to_psf(call, x, t, t->uncorrected, row, n, wavefronts);
 }
@@ -134,10 +166,12 @@ void sw_score_frames(sw_call *call, sw_instrument *x, size_t row, size_t n)
     for (size_t turn = 0; turn < x->beam_count && x->target_count; turn++) {
         size_t beam = (x->targets->beam + turn) % x->beam_count;
         const sw_beam *b = &x->beams[beam];
-        float *residuals = b->wavefronts ? b->wavefronts + row * x->pixels : s->aside;
+        float *residuals =
+            b->wavefronts ? b->wavefronts + row * x->pixels : s->aside;
         if (!b->wavefronts) {
             sw_fill_beam(call, x, b, row, n, residuals);
-            SW_TRY(call, sw_meter_measure(x->meter, 0, n, residuals, b->before + row * x->segment_count));
+            SW_TRY(call, sw_meter_measure(x->meter, 0, n, residuals,
+                                          b->before + row * x->segment_count));
             sw_image_turbulence(call, x, beam, row, n, residuals);
             sw_correct_beam(call, x, b, row, n, residuals);
         }
@@ -145,9 +179,18 @@ void sw_score_frames(sw_call *call, sw_instrument *x, size_t row, size_t n)
             if (x->targets[k].beam == beam) {
                 const sw_target_part *t = &x->targets[k];
                 size_t stride = x->target_count * SW_COLUMNS;
-                score_frame_args a = {*s, x->segment_count, row, n, stride, t->o.wavelength_m, b->before, t->means,
-                                      s->records + s->waiting * stride + k * SW_COLUMNS};
-                SW_TRY(call, sw_meter_measure(x->meter, t->o.wavelength_m, n, residuals, s->after));
+                score_frame_args a = {
+                    *s,
+                    x->segment_count,
+                    row,
+                    n,
+                    stride,
+                    t->o.wavelength_m,
+                    b->before,
+                    t->means,
+                    s->records + s->waiting * stride + k * SW_COLUMNS};
+                SW_TRY(call, sw_meter_measure(x->meter, t->o.wavelength_m, n,
+                                              residuals, s->after));
                 if (s->phased && k == 0)
                     SW_RUN(call, phase_segments, x->segment_count, &a);
                 SW_RUN(call, score_frame, n, &a);
@@ -157,14 +200,17 @@ void sw_score_frames(sw_call *call, sw_instrument *x, size_t row, size_t n)
     s->waiting += n;
 }
 
-void sw_show_residual(sw_call *call, const sw_instrument *x, const sw_target_part *t, size_t row, float *residual)
+void sw_show_residual(sw_call *call, const sw_instrument *x,
+                      const sw_target_part *t, size_t row, float *residual)
 {
     const sw_beam *b = &x->beams[t->beam];
     if (!b->wavefronts) {
         sw_fill_beam(call, x, b, row, 1, x->scoring->aside);
         sw_correct_beam(call, x, b, row, 1, x->scoring->aside);
     }
-    show(call, x, t, row, b->wavefronts ? b->wavefronts + row * x->pixels : x->scoring->aside, residual);
+    show(call, x, t, row,
+         b->wavefronts ? b->wavefronts + row * x->pixels : x->scoring->aside,
+         residual);
 }
 
 void sw_fetch_records(sw_call *call, sw_instrument *x)
@@ -172,7 +218,8 @@ void sw_fetch_records(sw_call *call, sw_instrument *x)
     sw_scoring *s = x->scoring;
     size_t n = s->waiting, stride = x->target_count * SW_COLUMNS;
     if (n && stride)
-        SW_TRY(call, sw_copy(x->ctx, n * stride * sizeof(double), s->records, s->fetched));
+        SW_TRY(call, sw_copy(x->ctx, n * stride * sizeof(double), s->records,
+                             s->fetched));
     for (size_t k = 0; k < x->target_count; k++)
         hand_over(call, &x->targets[k], n, s->fetched + k * SW_COLUMNS, stride);
     if (!sw_ok(call))
@@ -181,34 +228,47 @@ void sw_fetch_records(sw_call *call, sw_instrument *x)
     for (size_t f = 0; f < n; f++, s->tallied++)
         for (size_t k = 0; k < x->target_count; k++) {
             const double *record = s->fetched + f * stride + k * SW_COLUMNS;
-            s->worst_turbulence_m = fmax(s->worst_turbulence_m, record[SW_TURBULENCE]);
-            if (!(record[SW_RESIDUAL] <= (strict ? 10 * s->worst_turbulence_m + 1e-9 : 1)))
-                sw_fail(call, SW_EDIVERGED,
-                        "the loop diverged: at frame %zu it leaves %.4g nm of turbulence "
-                        "that is at most %.4g nm; lower the gain or raise svd_cut",
-                        s->tallied, 1e9 * record[SW_RESIDUAL], 1e9 * s->worst_turbulence_m);
-            for (size_t c = 0; c < SW_COLUMNS && s->tallied >= x->o.settle_frames; c++)
-                x->targets[k].sums[c] += c == SW_STREHL ? record[c] : record[c] * record[c];
+            s->worst_turbulence_m =
+                fmax(s->worst_turbulence_m, record[SW_TURBULENCE]);
+            if (!(record[SW_RESIDUAL] <=
+                  (strict ? 10 * s->worst_turbulence_m + 1e-9 : 1)))
+                sw_fail(
+                    call, SW_EDIVERGED,
+                    "the loop diverged: at frame %zu it leaves %.4g nm of "
+                    "turbulence "
+                    "that is at most %.4g nm; lower the gain or raise svd_cut",
+                    s->tallied, 1e9 * record[SW_RESIDUAL],
+                    1e9 * s->worst_turbulence_m);
+            for (size_t c = 0;
+                 c < SW_COLUMNS && s->tallied >= x->o.settle_frames; c++)
+                x->targets[k].sums[c] +=
+                    c == SW_STREHL ? record[c] : record[c] * record[c];
         }
     s->waiting = 0;
 }
 
-sw_status sw_instrument_keep_telemetry(sw_instrument *instrument, size_t target, size_t frames, const sw_ao_telemetry *telemetry)
+sw_status sw_instrument_keep_telemetry(sw_instrument *instrument, size_t target,
+                                       size_t frames,
+                                       const sw_ao_telemetry *telemetry)
 {
     sw_call call = sw_begin_on(instrument);
     sw_ao_telemetry t = {.size = sizeof t};
     SW_OPTIONS(&call, telemetry, t);
-    sw_check_index(&call, "target", target, instrument ? instrument->target_count : 0);
+    sw_check_index(&call, "target", target,
+                   instrument ? instrument->target_count : 0);
     if (!instrument || !sw_ok(&call))
         return sw_end(&call);
     sw_catch_up(&call, instrument);
-    double *columns[SW_COLUMNS] = {t.strehl, t.residual_rms_m, t.segment_piston_rms_m, t.turbulence_rms_m};
+    double *columns[SW_COLUMNS] = {t.strehl, t.residual_rms_m,
+                                   t.segment_piston_rms_m, t.turbulence_rms_m};
     memcpy(instrument->targets[target].columns, columns, sizeof columns);
     instrument->targets[target].room = sw_ok(&call) ? frames : 0;
     return sw_end(&call);
 }
 
-sw_status sw_instrument_summarize_target(sw_instrument *instrument, size_t index, sw_target_summary *summary)
+sw_status sw_instrument_summarize_target(sw_instrument *instrument,
+                                         size_t index,
+                                         sw_target_summary *summary)
 {
     sw_instrument *x = instrument;
     sw_call call = sw_begin_on(x);
@@ -218,12 +278,22 @@ sw_status sw_instrument_summarize_target(sw_instrument *instrument, size_t index
     sw_catch_up(&call, x);
     const sw_target_part *t = &x->targets[index];
     size_t frames = x->assembled ? x->scoring->tallied : 0;
-    double n = frames > x->o.settle_frames ? (double)(frames - x->o.settle_frames) : NAN;
-    sw_target_summary s = {sizeof s, t->o.direction, t->o.wavelength_m,
-                           x->o.calm ? INFINITY : sw_r0_at(x->o.turbulence.r0_m, t->o.wavelength_m, 0),
-                           t->sums[SW_STREHL] / n, sqrt(t->sums[SW_RESIDUAL] / n), sqrt(t->sums[SW_PISTON] / n),
-                           sqrt(t->sums[SW_TURBULENCE] / n), sw_imaged_before(x, t, frames), sw_imager_side(t->corrected),
-                           sw_imager_pixel_angle(t->corrected)};
+    double n = frames > x->o.settle_frames
+                   ? (double)(frames - x->o.settle_frames)
+                   : NAN;
+    sw_target_summary s = {
+        sizeof s,
+        t->o.direction,
+        t->o.wavelength_m,
+        x->o.calm ? INFINITY
+                  : sw_r0_at(x->o.turbulence.r0_m, t->o.wavelength_m, 0),
+        t->sums[SW_STREHL] / n,
+        sqrt(t->sums[SW_RESIDUAL] / n),
+        sqrt(t->sums[SW_PISTON] / n),
+        sqrt(t->sums[SW_TURBULENCE] / n),
+        sw_imaged_before(x, t, frames),
+        sw_imager_side(t->corrected),
+        sw_imager_pixel_angle(t->corrected)};
     SW_RESULTS(&call, summary, s);
     return sw_end(&call);
 }

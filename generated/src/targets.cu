@@ -15,9 +15,11 @@ SW_KERNEL(phase_segments)
     size_t n = a->segments;
     float *p = a->s.pistons + a->row * n + i;
     for (size_t k = 0; k < a->frames; k++) {
-        float error = (float)(a->s.after[k * n + i].mean_m - p[k * n]), mixed = error + a->s.fraction * (a->s.previous[i] - error);
+        float error = (float)(a->s.after[k * n + i].mean_m - p[k * n]),
+              mixed = error + a->s.fraction * (a->s.previous[i] - error);
         a->s.previous[i] = error;
-        p[(k + a->s.delay) * n] = fmaf(a->s.gain, mixed, a->s.kept * p[(k + a->s.delay - 1) * n]);
+        p[(k + a->s.delay) * n] =
+            fmaf(a->s.gain, mixed, a->s.kept * p[(k + a->s.delay - 1) * n]);
     }
 }
 
@@ -26,15 +28,18 @@ SW_KERNEL(score_frame)
     size_t n = a->segments;
     const sw_segment *after = a->s.after + i * n;
     const float *pistons = a->s.pistons + (a->row + i) * n;
-    sw_quality q = sw_quality_of(n, after, a->s.phased ? pistons : NULL, a->wavelength_m);
+    sw_quality q =
+        sw_quality_of(n, after, a->s.phased ? pistons : NULL, a->wavelength_m);
     double *record = a->records + i * a->stride, weight = 0, total = 0;
     record[SW_STREHL] = q.strehl;
     record[SW_RESIDUAL] = q.rms_m;
     record[SW_PISTON] = q.piston_rms_m;
-    record[SW_TURBULENCE] = sw_quality_of(n, a->before + (a->row + i) * n, NULL, 0).rms_m;
+    record[SW_TURBULENCE] =
+        sw_quality_of(n, a->before + (a->row + i) * n, NULL, 0).rms_m;
     for (size_t k = 0; k < n; k++) {
         weight += after[k].weight;
-        total += after[k].weight * (after[k].mean_m - (a->s.phased ? pistons[k] : 0));
+        total += after[k].weight *
+                 (after[k].mean_m - (a->s.phased ? pistons[k] : 0));
     }
     a->means[a->row + i] = (float)(total / weight);
 }

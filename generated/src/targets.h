@@ -24,10 +24,12 @@ typedef struct sw_target_part {
 } sw_target_part;
 
 typedef struct sw_scoring {
-    float *aside, *shown; /* the wavefronts of a beam that has no sensor; one more */
+    float *aside,
+        *shown; /* the wavefronts of a beam that has no sensor; one more */
     sw_segment *after;
-    double *records, *fetched; /* by frame, target and column; the second on the host */
-    size_t waiting, tallied;   /* frames in records, and before those */
+    double *records,
+        *fetched; /* by frame, target and column; the second on the host */
+    size_t waiting, tallied; /* frames in records, and before those */
     double worst_turbulence_m;
     bool phased;
     size_t delay; /* of the phasing, and its law */
@@ -38,15 +40,23 @@ SW_SHARED void sw_prepare_scoring(sw_call *call, sw_instrument *x);
 SW_SHARED void sw_reset_scoring(sw_call *call, sw_instrument *x);
 
 /* For n frames from this row: before a beam is corrected, and when all are. */
-SW_SHARED void sw_image_turbulence(sw_call *call, const sw_instrument *x, size_t beam, size_t row, size_t n, const float *wavefronts);
-SW_SHARED void sw_score_frames(sw_call *call, sw_instrument *x, size_t row, size_t n);
+SW_SHARED void sw_image_turbulence(sw_call *call, const sw_instrument *x,
+                                   size_t beam, size_t row, size_t n,
+                                   const float *wavefronts);
+SW_SHARED void sw_score_frames(sw_call *call, sw_instrument *x, size_t row,
+                               size_t n);
 SW_SHARED void sw_fetch_records(sw_call *call, sw_instrument *x);
 
 /* A scored row's residual, less its mean and 0 in the dark. */
-SW_SHARED void sw_show_residual(sw_call *call, const sw_instrument *x, const sw_target_part *t, size_t row, float *residual);
+SW_SHARED void sw_show_residual(sw_call *call, const sw_instrument *x,
+                                const sw_target_part *t, size_t row,
+                                float *residual);
 
 /* How many frames before this one go into the target's PSF. */
-static inline size_t sw_imaged_before(const sw_instrument *x, const sw_target_part *t, size_t frame)
+static inline size_t sw_imaged_before(const sw_instrument *x,
+                                      const sw_target_part *t, size_t frame)
 {
-    return t->o.image_every && frame > x->o.settle_frames ? (frame - x->o.settle_frames - 1) / t->o.image_every + 1 : 0;
+    return t->o.image_every && frame > x->o.settle_frames
+               ? (frame - x->o.settle_frames - 1) / t->o.image_every + 1
+               : 0;
 }

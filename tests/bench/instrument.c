@@ -15,14 +15,17 @@ static sw_instrument *eight_metres(const char *const *changes)
     return x;
 }
 
-static void show_rate(const char *what, double seconds, size_t frames, double error)
+static void show_rate(const char *what, double seconds, size_t frames,
+                      double error)
 {
     char line[80];
-    snprintf(line, sizeof line, "%s: %.0f frames/s", what, (double)frames / seconds);
+    snprintf(line, sizeof line, "%s: %.0f frames/s", what,
+             (double)frames / seconds);
     show(line, seconds / (double)frames, 0, error);
 }
 
-static void time_run(const char *what, size_t frames, const char *const *changes)
+static void time_run(const char *what, size_t frames,
+                     const char *const *changes)
 {
     sw_instrument *x = eight_metres(changes);
     double seconds;
@@ -36,12 +39,14 @@ typedef struct {
     float *r, *s, *c;
 } integrator;
 
-static sw_status integrate(sw_instrument *x, const integrator *g, size_t frames, sw_target_summary *axis)
+static sw_status integrate(sw_instrument *x, const integrator *g, size_t frames,
+                           sw_target_summary *axis)
 {
     for (size_t k = 0; k < frames; k++) {
         must(sw_instrument_sense(x));
         must(sw_instrument_read(x, SW_ARRAY_SIGNALS, 0, 1, g->signals, g->s));
-        must(sw_matvec_f32(ctx, 'n', g->actuators, g->signals, 0.4f, g->r, 1, g->s, 1, g->c));
+        must(sw_matvec_f32(ctx, 'n', g->actuators, g->signals, 0.4f, g->r, 1,
+                           g->s, 1, g->c));
         must(sw_instrument_command(x, 0, g->actuators, g->c));
     }
     return sw_instrument_summarize_target(x, 0, axis);
@@ -54,12 +59,14 @@ static void time_own_loop(size_t frames, const char *sensor)
     sw_instrument *x = eight_metres((const char *[]){sensor, NULL});
     sw_target_summary theirs = {.size = sizeof theirs}, ours = theirs;
     integrator g;
-    must(sw_instrument_shape(x, SW_ARRAY_RECONSTRUCTOR, 0, &g.actuators, &g.signals));
+    must(sw_instrument_shape(x, SW_ARRAY_RECONSTRUCTOR, 0, &g.actuators,
+                             &g.signals));
     g.r = device_array(4 * g.actuators * g.signals);
     g.s = device_array(4 * g.signals);
     g.c = device_array(4 * g.actuators);
     must(sw_fill_f32(ctx, g.actuators, 0, g.c));
-    must(sw_instrument_read(x, SW_ARRAY_RECONSTRUCTOR, 0, g.actuators, g.signals, g.r));
+    must(sw_instrument_read(x, SW_ARRAY_RECONSTRUCTOR, 0, g.actuators,
+                            g.signals, g.r));
     must(sw_instrument_run(x, 100));
     must(sw_instrument_summarize_target(x, 0, &theirs));
     sw_instrument_destroy(x);
@@ -72,21 +79,29 @@ static void time_own_loop(size_t frames, const char *sensor)
     sw_instrument_destroy(x);
 }
 
-#define CASE(what, frames, ...) time_run(what, frames, (const char *[]){__VA_ARGS__, NULL})
+#define CASE(what, frames, ...) \
+    time_run(what, frames, (const char *[]){__VA_ARGS__, NULL})
 
 /* All have 40 x 40 diffractive lenslets on 400 pixels. */
 void bench_instrument(void)
 {
-    const char *sensor = "sensor={model: diffractive, lenslets: 40}", *eso = "atmosphere={profile: eso35, r0_m: 0.157}",
+    const char *sensor = "sensor={model: diffractive, lenslets: 40}",
+               *eso = "atmosphere={profile: eso35, r0_m: 0.157}",
                *star = "star.magnitude=8", *noise = "sensor.read_noise_e=1",
-               *winds = "atmosphere.direction_deg=0,137,275,52,190,327,105,242,20,157,295,72,210,347,125,262,40,177,315,92,230,7,145,282,60,197,335,112,250,27,165,302,80,217,355";
+               *winds = "atmosphere.direction_deg=0,137,275,52,190,327,105,242,"
+                        "20,157,295,72,210,347,125,262,40,177,315,92,230,7,145,"
+                        "282,60,197,335,112,250,27,165,302,80,217,355";
     size_t frames = on_gpu ? 4096 : 60;
     CASE("a PSF every frame", frames, sensor, "science.image_every=1");
     CASE("35 layers and noise", frames, sensor, eso, winds, star, noise);
-    CASE("35 layers, nine more directions", frames, sensor, eso, winds, star, noise,
-         "science={off_axis_arcsec: [10, 10, 10, 20, 20, 20, 30, 30, 30], direction_deg: [0, 120, 240, 40, 160, 280, 80, 200, 320]}");
+    CASE("35 layers, nine more directions", frames, sensor, eso, winds, star,
+         noise,
+         "science={off_axis_arcsec: [10, 10, 10, 20, 20, 20, 30, 30, 30], "
+         "direction_deg: [0, 120, 240, 40, 160, 280, 80, 200, 320]}");
     time_own_loop(frames, sensor);
-    CASE("EMCCD, field stop, tip-tilt mirror", frames, sensor, star, "sensor={excess_noise: 1.414, field_stop: 1.5}",
+    CASE("EMCCD, field stop, tip-tilt mirror", frames, sensor, star,
+         "sensor={excess_noise: 1.414, field_stop: 1.5}",
          "mirrors=[{kind: tip-tilt}, {coupling: 0.3}]");
-    CASE("a woofer, and a turned tweeter", frames, sensor, "mirrors=[{pitch_m: 1}, {turn_deg: 1}]");
+    CASE("a woofer, and a turned tweeter", frames, sensor,
+         "mirrors=[{pitch_m: 1}, {turn_deg: 1}]");
 }

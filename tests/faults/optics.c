@@ -264,25 +264,37 @@ SCENARIO(shared_calibration)
     sw_ao_destroy(donor);
 }
 
-static sw_status run_instrument_to(const trial *t, sw_instrument *x, size_t frames)
+static sw_status run_instrument_to(const trial *t, sw_instrument *x,
+                                   size_t frames)
 {
     sw_instrument_summary s = {.size = sizeof s};
     float pupil[PIXELS];
     sw_status status = sw_instrument_read(x, SW_ARRAY_PUPIL, 0, 12, 12, pupil);
-    if (status == SW_EINVAL && strstr(sw_message(t->ctx), "sw_instrument_reset"))
+    if (status == SW_EINVAL &&
+        strstr(sw_message(t->ctx), "sw_instrument_reset"))
         status = sw_instrument_reset(x);
     status = status ? status : sw_instrument_summarize(x, &s);
-    return status || s.total_frames == frames ? status : sw_instrument_run(x, frames - s.total_frames);
+    return status || s.total_frames == frames
+               ? status
+               : sw_instrument_run(x, frames - s.total_frames);
 }
 
 SCENARIO(instrument_of_parts)
 {
-    const char *const keys[] = {"telescope={pupil: circle, diameter_m: 1, spiders: 2, spider_width_m: 0.1}", "atmosphere.profile=none",
-        "sensors=[{lenslets: 3, pixels_per_lenslet: 4}, {model: piston, period_frames: 2}]",
-        "mirrors=[{pitch_m: 0.4}, {kind: tip-tilt}, {kind: segments, piston_only: true}]",
-        "controllers=[{sensors: 0, mirrors: [0, 1], pseudo_open_loop: true}, {sensors: 1, mirrors: 2, gains: 0.1}]",
-        "disturbances=[{kind: vibration, rms_m: 1e-7, frequency_hz: 20, zernikes: [2, 4], amplitudes_m: 1e-7}]",
-        "loop.settle_frames=0", "science.image_every=0"};
+    const char *const keys[] = {
+        "telescope={pupil: circle, diameter_m: 1, spiders: 2, spider_width_m: "
+        "0.1}",
+        "atmosphere.profile=none",
+        "sensors=[{lenslets: 3, pixels_per_lenslet: 4, mirrors: [0, 1]}, "
+        "{model: piston, period_frames: 2}]",
+        "mirrors=[{pitch_m: 0.4}, {kind: modal, modes: 1, first_zernike: 4}, "
+        "{kind: segments, piston_only: true}]",
+        "controllers=[{sensors: 0, mirrors: [0, 1], pseudo_open_loop: true}, "
+        "{sensors: 1, mirrors: 2, gains: 0.1}]",
+        "disturbances=[{kind: vibration, rms_m: 1e-7, frequency_hz: 20, "
+        "zernikes: [2, 4], amplitudes_m: 1e-7}]",
+        "loop.settle_frames=0",
+        "science.image_every=0"};
     sw_parameters *p = NULL;
     sw_instrument *x = NULL;
     sw_target_summary s = {.size = sizeof s};

@@ -13,9 +13,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     sw_context *ctx = context();
     sw_parameters *p = NULL;
     REQUIRE(sw_parameters_create(ctx, &p) == SW_OK);
-    char *yaml = NULL, *text = size < 6 || memcmp(data, "--set ", 6) != 0 ? NULL : strndup((const char *)data + 6, size - 6);
-    sw_status status = text ? sw_parameters_set(ctx, p, text) : sw_parameters_read(ctx, p, as_file(data, size));
-    status = status ? status : sw_parameters_list(ctx, p, false, check_value, NULL);
+    char *yaml = NULL, *text = size < 6 || memcmp(data, "--set ", 6) != 0
+                                   ? NULL
+                                   : strndup((const char *)data + 6, size - 6);
+    sw_status status = text ? sw_parameters_set(ctx, p, text)
+                            : sw_parameters_read(ctx, p, as_file(data, size));
+    status =
+        status ? status : sw_parameters_list(ctx, p, false, check_value, NULL);
     REQUIRE(status == SW_OK || (status == SW_EINVAL && *sw_message(ctx)));
     REQUIRE(status || sw_parameters_print(ctx, p, &yaml) == SW_OK);
     free(yaml);
