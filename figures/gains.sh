@@ -13,6 +13,6 @@ set output "gains.pdf"
 set xlabel "mode"
 set ylabel "gain"
 set key outside
-plot [] [0:0.75] "gains9.txt" pointtype 7 pointsize 0.3 linecolor "#1f4e79" title "magnitude 9", \
-    "gains12.txt" pointtype 7 pointsize 0.3 linecolor "#b5451b" title "magnitude 12"
+plot [] [0:0.75] "gains9.txt" pointtype 7 pointsize 0.3 linecolor "#1b4f9c" title "magnitude 9", \
+    "gains12.txt" pointtype 7 pointsize 0.3 linecolor "#9c3d1b" title "magnitude 12"
 END

@@ -9,7 +9,7 @@ set ylabel "height (km)"
 unset key
 table = "../../tests/reference/eso35.csv"
 set xlabel "share of the turbulence (%)"
-plot [0:25] [0.02:30] table using (0):($1 / 1000):2:(0) with vectors nohead linewidth 2 linecolor "#1f4e79"
+plot [0:25] [0.02:30] table using (0):($1 / 1000):2:(0) with vectors nohead linewidth 2 linecolor "#1b4f9c"
 set xlabel "wind (m/s)"
-plot [0:35] [0.02:30] table using 3:($1 / 1000) with linespoints pointtype 7 pointsize 0.3 linecolor "#b5451b"
+plot [0:35] [0.02:30] table using 3:($1 / 1000) with linespoints pointtype 7 pointsize 0.3 linecolor "#9c3d1b"
 END

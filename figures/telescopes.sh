@@ -10,7 +10,7 @@ set size ratio -1
 set xlabel "m"
 unset key
 unset colorbox
-set palette defined (0 "white", 1 "#1f4e79")
+set palette defined (0 "white", 1 "#1b4f9c")
 # A table has only the lit pixels, and an image needs them all.
 filled = "< awk -F, -v w=%g -v c=%d '/^[-0-9]/ { v[int($1 / w * 400 + 200), int($2 / w * 400 + 200)] = c ? $3 * (0.5 + $4 * 7 %% 11 / 20) : $3 } \
     END { for (j = 0; j < 400; j++) for (i = 0; i < 400; i++) print (i - 199.5) * w / 400 \",\" (j - 199.5) * w / 400 \",\" v[i, j] + 0 }' %s"

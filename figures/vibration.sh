@@ -8,5 +8,5 @@ set output "vibration.pdf"
 set datafile separator ","
 set xlabel "time (s)"
 set ylabel "size of the tilt (nm rms)"
-plot "vibration.csv" using 2:(1e9 * $6) with lines linecolor "#1f4e79" notitle
+plot "vibration.csv" using 2:(1e9 * $6) with lines linecolor "#1b4f9c" notitle
 END

@@ -3,7 +3,13 @@
 
 void sw_cut_windows(sw_call *call, const sw_drift *drift)
 {
-    SW_RUN(call, find_offsets,
-           (size_t)drift->w.count * (size_t)drift->w.layer_count, drift);
-    SW_RUN(call, cut, &drift->w);
+    size_t n = (size_t)drift->w.count * (size_t)drift->w.layer_count;
+    cut_args a = {.w = drift->w};
+    for (size_t i = 0; i < n && n <= SW_DRIFT_FRAMES; i++)
+        a.few[i] = offset_of(drift, i);
+    if (n > SW_DRIFT_FRAMES)
+        SW_RUN(call, find_offsets, n, drift);
+    else
+        a.w.offsets = NULL;
+    SW_RUN(call, cut, &a);
 }

@@ -2,10 +2,7 @@
 #include "src/drift.h"
 #include <string.h>
 
-typedef sw_drift find_offsets_args;
-typedef sw_windows cut_args;
-
-SW_HOT void find_weights(double phi, float weights[SW_DRIFT_TAPS])
+SW_INLINE void find_weights(double phi, float weights[SW_DRIFT_TAPS])
 {
     const double delta[9] = {0, -1, 6, -15, 20, -15, 6, -1, 0};
     double bump = 4 * phi * (1 - phi), boost = 0.8 * bump * bump / 64;
@@ -22,20 +19,33 @@ SW_HOT void find_weights(double phi, float weights[SW_DRIFT_TAPS])
     }
 }
 
-SW_KERNEL(find_offsets)
+SW_INLINE sw_offset offset_of(const sw_drift *a, size_t i)
 {
     const sw_drifting *l = &a->layers[(int)i % a->w.layer_count];
     int frame = (int)i / a->w.layer_count;
     double time_s = fma((double)frame, a->interval_s, a->start_s);
     double x = fma(l->speed[0], time_s, l->shift[0]),
            y = fma(l->speed[1], time_s, l->shift[1]);
-    sw_offset *o = &a->w.offsets[i];
-    o->stride = l->stride;
-    o->corner = l->tile + (size_t)(floor(y) - 3 - l->first[1]) * l->stride +
-                (size_t)(floor(x) - 3 - l->first[0]);
-    find_weights(x - floor(x), o->wx);
-    find_weights(y - floor(y), o->wy);
+    sw_offset o;
+    o.stride = l->stride;
+    o.corner = l->tile + (size_t)(floor(y) - 3 - l->first[1]) * l->stride +
+               (size_t)(floor(x) - 3 - l->first[0]);
+    find_weights(x - floor(x), o.wx);
+    find_weights(y - floor(y), o.wy);
+    return o;
 }
+
+typedef sw_drift find_offsets_args;
+
+SW_KERNEL(find_offsets)
+{
+    a->w.offsets[i] = offset_of(a, i);
+}
+
+typedef struct {
+    sw_windows w; /* its offsets are NULL if they are these */
+    sw_offset few[SW_DRIFT_FRAMES];
+} cut_args;
 
 SW_HOT float weigh(const float *weights, const float *from, size_t stride)
 {
@@ -72,8 +82,10 @@ SW_HOT void add_layer(const sw_offset &o, const float *from,
     }
 }
 
-static __global__ void __launch_bounds__(128) cut_patches(sw_windows a)
+static __global__ void __launch_bounds__(128)
+    cut_patches(SW_FIXED cut_args given)
 {
+    const sw_windows &a = given.w;
     int across = (a.nx + 3) / 4, patch = blockIdx.x * 32 + threadIdx.x;
     int x = patch % across * 4, y = patch / across * ROWS,
         frame = blockIdx.y * 4 + threadIdx.y;
@@ -81,7 +93,8 @@ static __global__ void __launch_bounds__(128) cut_patches(sw_windows a)
         return;
     float sums[ROWS][4] = {};
     for (int l = 0; l < a.layer_count; l++) {
-        const sw_offset o = a.offsets[frame * a.layer_count + l];
+        const sw_offset o = a.offsets ? a.offsets[frame * a.layer_count + l]
+                                      : given.few[frame * a.layer_count + l];
         const float *from = o.corner + y * o.stride + x;
         size_t skip = (size_t)o.corner / sizeof(float) % 4;
         if (skip < 2)
@@ -106,10 +119,10 @@ static __global__ void __launch_bounds__(128) cut_patches(sw_windows a)
 
 SW_TUNED(cut)
 {
-    size_t patches = (size_t)sw_blocks(a->nx, 4) * sw_blocks(a->ny, ROWS);
+    size_t patches = (size_t)sw_blocks(a->w.nx, 4) * sw_blocks(a->w.ny, ROWS);
     sw_launch(call, cut_patches,
-              dim3(sw_blocks(patches, 32), sw_blocks(a->count, 4)), dim3(32, 4),
-              *a);
+              dim3(sw_blocks(patches, 32), sw_blocks(a->w.count, 4)),
+              dim3(32, 4), *a);
 }
 #else
 SW_HOT void add_row(sw_offset o, size_t nx, size_t y, float *to)
@@ -126,18 +139,20 @@ SW_HOT void add_row(sw_offset o, size_t nx, size_t y, float *to)
 
 SW_TUNED(cut)
 {
-    size_t nx = (size_t)a->nx, ny = (size_t)a->ny,
-           layers = (size_t)a->layer_count;
+    size_t nx = (size_t)a->w.nx, ny = (size_t)a->w.ny,
+           layers = (size_t)a->w.layer_count;
 #pragma omp parallel for collapse(2) if (nx * ny > 4096)
-    for (size_t f = 0; f < (size_t)a->count; f++)
+    for (size_t f = 0; f < (size_t)a->w.count; f++)
         for (size_t band = 0; band < ny; band += 16) {
             size_t end = sw_min_size(band + 16, ny);
-            float *w = a->wavefronts + f * ny * nx;
-            if (!a->add)
+            float *w = a->w.wavefronts + f * ny * nx;
+            if (!a->w.add)
                 memset(w + band * nx, 0, (end - band) * nx * sizeof *w);
             for (size_t l = 0; l < layers; l++)
                 for (size_t y = band; y < end; y++)
-                    add_row(a->offsets[f * layers + l], nx, y, w + y * nx);
+                    add_row(
+                        (a->w.offsets ? a->w.offsets : a->few)[f * layers + l],
+                        nx, y, w + y * nx);
         }
 }
 #endif
