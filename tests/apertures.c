@@ -244,7 +244,7 @@ TEST(modes_are_orthonormal_over_the_pupil_and_independent)
         size_t found;
         float *modes = NEW(float, 1600), *w = NEW(float, 6400);
         OK(sw_mirror_create_on_pupil(ctx, p.grid, p.open, NULL, &o, &m));
-        OK(sw_mirror_pupil_modes(m, 0.4, p.open, 30, 16, modes, &found));
+        OK(sw_mirror_pupil_modes(m, 0.4, p.open, 30, 1e-3, 16, modes, &found));
         OK(sw_fill_f32(ctx, 6400, 0, w));
         OK(sw_mirror_add(m, 16, 1, modes, w));
         sw_mirror_destroy(m);

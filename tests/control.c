@@ -302,3 +302,80 @@ SLOW_TEST(optimised_gains_do_as_well_as_the_best_single_gain)
         CHECK(found < 1.01 * best);
     }
 }
+
+TEST(a_list_of_gains_keeps_the_phasing_and_the_filters)
+{
+    const char *gmt = "telescope={pupil: gmt, diameter_m: null}",
+               *fine = "sensor.lenslets=12", *air = "atmosphere.r0_m=0.6";
+    double piston =
+        outcome_of(INSTRUMENT(gmt, fine, air, "loop.modal=true"), 100)
+            .segment_piston_rms_m;
+    CLOSE(outcome_of(INSTRUMENT(gmt, fine, air, "loop.gains=0.4"), 100)
+              .segment_piston_rms_m,
+          piston, 1e-3);
+    sw_instrument *x = INSTRUMENT(
+        "loop.gains=0.3",
+        "filters=[{modes: 2, numerator: 0.4, denominator: [1, -1]}]");
+    const float *gains = array_of(x, SW_ARRAY_GAINS, 0).at;
+    CHECK(gains[0] == 1 && gains[1] == 1 && gains[2] == 0.3f);
+    sw_instrument_destroy(x);
+}
+
+TEST(a_stable_loop_may_amplify_a_vibration_tenfold)
+{
+    sw_complex_f64 q = sw_cis_f64(-0.16), twice = sw_cis_f64(-0.32);
+    double left = hypot(1 - q.re, q.im) /
+                  hypot(1 - q.re + 0.92 * twice.re, 0.92 * twice.im - q.im);
+    sw_instrument *x = INSTRUMENT(
+        CALM, TIP_TILT, "loop={gain: 0.92, settle_frames: 500}",
+        "disturbances=[{kind: vibration, rms_m: 1e-7, frequency_hz: 160}]");
+    CLOSE(outcome_of(x, 1000).residual_rms_m, 1e-7 * left, 1e-3);
+}
+
+/* The last of these polynomials has 45 times the slopes of a tilt. */
+TEST(a_mirror_of_many_zernikes_keeps_its_tilt)
+{
+    sw_instrument *x =
+        INSTRUMENT(CALM, TILTED, "sensor={lenslets: 32, pixels_per_lenslet: 4}",
+                   "mirror={kind: modal, modes: 209}");
+    NEAR(outcome_of(x, 60).residual_rms_m, 0, 1e-9);
+}
+
+/* Gaussians on a square, whose corners hardly touch the disc. */
+TEST(modal_control_of_maps_asks_no_more_of_the_actuators_than_zonal)
+{
+    float *maps = NEW(float, 81 * 1024);
+    for (int i = 0; i < 81 * 1024; i++) {
+        sw_point p = sw_grid_point((sw_grid){32, 32, 0.25}, i % 32,
+                                   i / 32 % 32),
+                 a = sw_grid_point((sw_grid){9, 9, 1}, i / 1024 % 9, i / 9216);
+        maps[i] = (float)pow(0.15, pow(hypot(p.x - a.x, p.y - a.y), 2));
+    }
+    sw_pupil_options disc = sw_pupil_defaults();
+    sw_instrument_options telescope = sw_instrument_defaults();
+    sw_sensor_options sensor = sw_sensor_defaults();
+    sw_mirror_options mirror = {
+        sizeof mirror,  SW_MIRROR_MAPS, .maps = maps,  81,
+        {32, 32, 0.25}, .scale = 1,     .stroke_m = 1, .delay_frames = 2};
+    sw_controller_options law = sw_controller_defaults();
+    disc.kind = SW_PUPIL_CIRCLE;
+    telescope.pupil = &disc;
+    telescope.pixels = 32;
+    sensor.lenslets_across = 8;
+    double rms[2], peak[2];
+    for (int modal = 0; modal < 2; modal++) {
+        sw_instrument *x;
+        sw_mirror_summary m = {.size = sizeof m};
+        law.modal = modal;
+        OK(sw_instrument_create(ctx, &telescope, &x));
+        OK(sw_instrument_add_sensor(x, &sensor, NULL));
+        OK(sw_instrument_add_mirror(x, &mirror, NULL));
+        OK(sw_instrument_add_controller(x, &law, NULL));
+        OK(sw_instrument_add_target(x, NULL, NULL));
+        OK(sw_instrument_run(x, 2000));
+        OK(sw_instrument_summarize_mirror(x, 0, &m));
+        peak[modal] = m.peak_m;
+        rms[modal] = outcome_of(x, 1).residual_rms_m;
+    }
+    CHECK(rms[1] < 1.1 * rms[0] && peak[1] < 2 * peak[0]);
+}

@@ -123,10 +123,11 @@ class Instrument(CommandTest):
         self.assertEqual((cards["NAXIS2"], cards["NAXIS1"]), ("20", "64"))
         self.refuses(
             2,
-            "c.fits: the reconstructor must have 45 rows of 64, and not 20 of 64",
+            "c.fits: the interaction matrix must have 24 rows of 21, and not 64 of ",
             "ao",
             "s.yaml",
-            "--set=loop.reconstructor_file=c.fits",
+            "--set=sensor.lenslets=4",
+            "--set=loop.interaction_file=c.fits",
         )
 
     def test_optimised_gains_can_be_saved_and_used_again(self):
@@ -143,6 +144,14 @@ class Instrument(CommandTest):
             again["controllers"][0]["mean_gain"],
             found["controllers"][0]["mean_gain"],
             6,
+        )
+
+    def test_a_saved_reconstructor_brings_its_modes(self):
+        first = self.results(
+            "ao", "s.yaml", "--set=loop.modes=12", "--save-calibration=c.fits"
+        )
+        self.assertEqual(
+            self.small("loop.reconstructor_file=c.fits")["strehl"], first["strehl"]
         )
 
     def test_a_record_has_every_frame(self):
@@ -259,6 +268,12 @@ class Instrument(CommandTest):
             ("has 2 values, for 4 spiders", "telescope.spider_width_m=0.1,0.2"),
         ):
             self.refuses(2, words, "ao", "parts.yaml", "--set", change)
+        for words, *changes in (
+            ("not both", "loop={gain: 0.4, numerator: 0.4, denominator: [1, -1]}"),
+            ("profile is none", "atmosphere.profile=none", "atmosphere.r0_m=0.1"),
+            ("only with a sensor and a mirror", "mirrors=[]", "loop.gain=0.9"),
+        ):
+            self.refuses(2, words, "ao", *(f"--set={c}" for c in changes))
         self.put("atmosphere: {r0_m: 0.15, seeing_arcsec: 1}", "both.yaml")
         self.refuses(2, "not both", "ao", "both.yaml")
         changed = self.results("ao", "parts.yaml", "--set=atmosphere.r0_m=0.1")

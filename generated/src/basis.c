@@ -51,7 +51,7 @@ static void make_tables(sw_call *call, const sw_mirror *m, bound_shape_args a,
 
 /* Replaces g, n by n, with the rows of T, and counts them. */
 static size_t whiten(sw_call *call, size_t n, double *g, const double *mean,
-                     bool *has_piston)
+                     double cut, bool *has_piston)
 {
     double *vectors = (double *)SW_IN(call, g, n * n),
            *found = SW_SCRATCH(call, double, n),
@@ -61,7 +61,7 @@ static size_t whiten(sw_call *call, size_t n, double *g, const double *mean,
                  *u = SW_ON_HOST(call, vectors, n * n);
     size_t rows = 0;
     for (size_t k = 0; k < n && sw_ok(call); k++) {
-        if (!(d[k] > 1e-6 * d[n - 1]))
+        if (!(d[k] >= cut * cut * d[n - 1] && d[k] > 0))
             continue;
         p[rows] = 0;
         for (size_t j = 0; j < n; j++)
@@ -81,7 +81,8 @@ static size_t whiten(sw_call *call, size_t n, double *g, const double *mean,
 }
 
 static size_t diagonalise(sw_call *call, size_t n, const double *gram,
-                          const double *covariance, size_t wanted, float *modes)
+                          const double *covariance, double cut, size_t wanted,
+                          float *modes)
 {
     const double *mean = gram + n * (n + 1), *flat = covariance + n * (n + 1);
     double *t = SW_HOST_SCRATCH(call, double, n *n),
@@ -97,7 +98,7 @@ static size_t diagonalise(sw_call *call, size_t n, const double *gram,
                            flat[j] * mean[k] + flat[n] * mean[j] * mean[k];
         }
     bool has_piston;
-    size_t rows = whiten(call, n, t, mean, &has_piston),
+    size_t rows = whiten(call, n, t, mean, cut, &has_piston),
            count = sw_min_size(wanted, rows - (rows && has_piston));
     if (!count)
         sw_fail(call, SW_EINVAL,
@@ -116,7 +117,8 @@ static size_t diagonalise(sw_call *call, size_t n, const double *gram,
 
 sw_status sw_mirror_pupil_modes(sw_mirror *mirror, double step_m,
                                 const float *open, double outer_scale_m,
-                                size_t mode_count, float *modes, size_t *found)
+                                double cut, size_t mode_count, float *modes,
+                                size_t *found)
 {
     if (!mirror)
         return SW_EINVAL;
@@ -124,6 +126,7 @@ sw_status sw_mirror_pupil_modes(sw_mirror *mirror, double step_m,
     size_t side = mirror->side, n = side * side,
            padded = sw_fft_good_size(2 * side), order = mirror->valid + 1;
     SW_POSITIVE(&call, step_m);
+    SW_WITHIN(&call, cut, 1e-6, 1);
     SW_WITHIN(&call, outer_scale_m, 1e-3, INFINITY);
     sw_check_within(&call, "the number of actuators", (double)mirror->valid, 1,
                     SW_MAX_ORDER);
@@ -173,7 +176,7 @@ sw_status sw_mirror_pupil_modes(sw_mirror *mirror, double step_m,
     sw_fft_destroy(fft);
     size_t count = diagonalise(
         &call, mirror->valid, SW_ON_HOST(&call, a.gram, order * order),
-        SW_ON_HOST(&call, a.covariance, order * order), mode_count, modes);
+        SW_ON_HOST(&call, a.covariance, order * order), cut, mode_count, modes);
     if (found && sw_ok(&call))
         *found = count;
     return sw_end(&call);

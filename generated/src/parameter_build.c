@@ -57,6 +57,9 @@ static void write_array(sw_call *call, sw_instrument *x, sw_array what,
                 c->modes, c->actuators, f->grid.ny, f->grid.nx);
     SW_TRY(call, sw_instrument_write(x, what, index, f->grid.ny, f->grid.nx,
                                      f->values));
+    if (!sw_ok(call) && what >= SW_ARRAY_RECONSTRUCTOR &&
+        what != SW_ARRAY_MODES && x->controllers[index].o.modal)
+        blame(call, "for modal control");
     if (!sw_ok(call))
         blame(call, e->path);
 }
@@ -69,7 +72,11 @@ static void write_controller(sw_call *call, sw_instrument *x, sw_place at,
                    *b = sw_given_at(at, "modes_file"),
                    *r = sw_given_at(at, "reconstructor_file");
     write_array(call, x, SW_ARRAY_INTERACTION, index, d ? d : saved, 0);
-    write_array(call, x, SW_ARRAY_MODES, index, b ? b : saved, b ? 0 : 2);
+    write_array(call, x, SW_ARRAY_MODES, index,
+                b                         ? b
+                : r && r->files[2].values ? r
+                                          : saved,
+                b ? 0 : 2);
     write_array(call, x, SW_ARRAY_RECONSTRUCTOR, index, r || d || b ? r : saved,
                 r ? 0 : 1);
     write_array(call, x, SW_ARRAY_GAINS, index, sw_given_at(at, "gains_file"),
@@ -80,8 +87,7 @@ static void write_controller(sw_call *call, sw_instrument *x, sw_place at,
     float *gains = given ? SW_HOST_SCRATCH(call, float, n) : NULL;
     for (size_t m = 0; m < n && gains; m++)
         gains[m] = sw_filter_of(&x->controllers[index], m) !=
-                               &x->controllers[index].filter &&
-                           m >= given
+                           &x->controllers[index].filter
                        ? 1
                        : (float)sw_one_or_each(at, "gains",
                                                sw_min_size(m, given - 1), 0);

@@ -253,6 +253,9 @@ static void load_entry(sw_call *call, const sw_parameters *p, sw_entry *e)
                    matrix < 0 ? SW_ARRAY_REFERENCE
                               : (sw_array)(SW_ARRAY_INTERACTION + matrix),
                    index, false, e->files);
+        if (matrix == 1 || matrix == 3)
+            read_array(call, e->path, SW_ARRAY_MODES, index, true,
+                       &e->files[2]);
     } else {
         for (int k = 0; k < 3; k++)
             read_array(call, e->path, (sw_array)(SW_ARRAY_INTERACTION + k),

@@ -160,21 +160,26 @@ sw_mirror_options sw_mirror_from(sw_call *call, sw_place at)
 
 sw_controller_options sw_controller_from(sw_call *call, sw_place at)
 {
-    bool has_gains =
-        sw_changed_at(at, "gains") || sw_given_at(at, "gains_file");
-    return (sw_controller_options){sizeof(sw_controller_options),
-                                   selection_at(call, at, "sensors"),
-                                   selection_at(call, at, "mirrors"),
-                                   NUMBER("delay_frames"),
-                                   has_gains ? 0 : fmax(NUMBER("gain"), 0),
-                                   fmax(NUMBER("leak"), 0),
-                                   coefficients_at(at, "numerator"),
-                                   coefficients_at(at, "denominator"),
-                                   WHOLE("modes"),
-                                   WHOLE("modal") || sw_changed_at(at, "gains"),
-                                   NUMBER("svd_cut"),
-                                   WHOLE("pseudo_open_loop"),
-                                   WHOLE("optimize_frames")};
+    const sw_filter integrator = sw_integrator(0);
+    const sw_entry *file = sw_given_at(at, "gains_file");
+    bool has_gains = sw_changed_at(at, "gains") || file;
+    return (sw_controller_options){
+        sizeof(sw_controller_options),
+        selection_at(call, at, "sensors"),
+        selection_at(call, at, "mirrors"),
+        NUMBER("delay_frames"),
+        has_gains ? 0.4 * sw_gain_limit(&integrator,
+                                        sw_lag_of(NUMBER("delay_frames"), 0, 1))
+                  : fmax(NUMBER("gain"), 0),
+        fmax(NUMBER("leak"), 0),
+        coefficients_at(at, "numerator"),
+        coefficients_at(at, "denominator"),
+        WHOLE("modes"),
+        WHOLE("modal") || sw_changed_at(at, "gains") ||
+            (file && file->files[2].values),
+        NUMBER("svd_cut"),
+        WHOLE("pseudo_open_loop"),
+        WHOLE("optimize_frames")};
 }
 
 sw_filter_options sw_filter_from(sw_place at)

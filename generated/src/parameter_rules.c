@@ -59,9 +59,11 @@ static void not_both(sw_call *call, sw_place at, const char *first,
                      const char *second)
 {
     char a[96], b[96];
-    bool strict = at.section == SW_ATMOSPHERE;
-    if ((strict ? sw_given_at(at, first) != NULL : sw_changed_at(at, first)) &&
-        sw_changed_at(at, second))
+    const sw_entry *one = sw_given_at(at, first),
+                   *other = sw_given_at(at, second);
+    bool together = one && other && one->source == other->source &&
+                    at.section != SW_DISTURBANCES;
+    if ((together || sw_changed_at(at, first)) && sw_changed_at(at, second))
         sw_fail(call, SW_EINVAL, "give %s or %s, not both", named(at, first, a),
                 named(at, second, b));
 }
@@ -246,7 +248,20 @@ static void check_entry(sw_call *call, const sw_parameters *p,
                 "the list, as in %s",
                 name, sw_sections[at.section].list,
                 sw_full_name(e->key, 0, other));
-    if (!sw_changed_at(at, e->key->name) || sw_applies(at, e->key))
+    if (!sw_changed_at(at, e->key->name))
+        return;
+    if (at.section == SW_CONTROLLERS &&
+        !(sw_items_in(p, SW_SENSORS) && sw_items_in(p, SW_MIRRORS)))
+        sw_fail(call, SW_EINVAL, "%s applies only with a sensor and a mirror",
+                name);
+    if (at.section == SW_ATMOSPHERE &&
+        sw_number_at(at, "profile") == SW_WORD_CALM &&
+        e->source >= sw_given_at(at, "profile")->source &&
+        strcmp(e->key->name, "profile") != 0 &&
+        strcmp(e->key->name, "outer_scale_m") != 0)
+        sw_fail(call, SW_EINVAL, "%s is set, but atmosphere.profile is none",
+                name);
+    if (sw_applies(at, e->key))
         return;
     const char *words = strchr(e->key->needs, '=');
     sw_full_name(needed_by(at, e->key), e->item, other);

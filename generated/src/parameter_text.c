@@ -164,6 +164,10 @@ static void print_key(sw_call *call, FILE *out, const char *indent, sw_place at,
     bool unsaid = !strcmp(key->name, "phasing") &&
                   !sw_given_at(at, "phasing") &&
                   isnan(sw_number_at(at, "pupil"));
+    bool calm = at.section == SW_ATMOSPHERE &&
+                sw_number_at(at, "profile") == SW_WORD_CALM;
+    unsaid |= calm &&
+              sw_find_word("r0_m|seeing_arcsec|direction_deg", key->name) >= 0;
     bool shown = has_value(at, key) && !unsaid;
     long start = ftell(out);
     fprintf(out, "%s%s%s: ", indent, shown || *indent == '#' ? "" : "# ",

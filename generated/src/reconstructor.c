@@ -4,6 +4,7 @@
 #include "skyweave/inverse.h"
 #include "skyweave/modes.h"
 #include "skyweave/statistics.h"
+#include "skyweave/zernike.h"
 #include "src/lapack.h"
 #include "src/loop.h"
 #include <omp.h>
@@ -136,6 +137,29 @@ static bool sees(const sw_instrument *x, size_t controller, size_t mirror)
     return seen;
 }
 
+static float *fair_weights(sw_call *call, size_t count, size_t n,
+                           const float *modes, size_t first_zernike)
+{
+    float *weights = SW_HOST_SCRATCH(call, float, count);
+    for (size_t k = 0; k < count && weights; k++) {
+        int j = (int)(first_zernike ? first_zernike + k : 1),
+            order = sw_zernike_n(j), m = sw_zernike_m(j);
+        double square = (order + 1) * (order * (order + 2) - m * m);
+        for (size_t i = 0; i < n && !first_zernike; i++)
+            square += (double)modes[k * n + i] * modes[k * n + i];
+        weights[k] = square > 0 ? (float)(1 / sqrt(square)) : 1;
+    }
+    return weights;
+}
+
+static void weigh_rows(sw_call *call, size_t rows, size_t columns,
+                       const float *weights, float *matrix)
+{
+    for (size_t k = 0; k < rows && weights && sw_ok(call); k++)
+        SW_TRY(call, sw_scale_f32(call->ctx, columns, weights[k],
+                                  matrix + k * columns));
+}
+
 static sw_status calibrate_mirror(const sw_instrument *x, size_t mirror)
 {
     sw_call call = sw_begin(x->ctx);
@@ -146,8 +170,9 @@ static sw_status calibrate_mirror(const sw_instrument *x, size_t mirror)
     for (size_t k = 0; c->o.mirrors.indices[k] != mirror; k++)
         first += sw_modes_of(x, c, c->o.mirrors.indices[k]);
     float *seen = columns_of(&call, x, c, mirror),
-          *rows = c->reconstructor + first * s, *inverse = rows;
-    if (c->o.modal) {
+          *rows = c->reconstructor + first * s, *inverse = rows,
+          *weights = NULL;
+    if (c->o.modal || m->o.kind == SW_MIRROR_MODAL) {
         all = n - (m->o.kind == SW_MIRROR_GAUSSIAN);
         float *b = (float *)sw_identity(&call, n), *pokes = seen;
         double outer_m = x->o.turbulence.outer_scale_m;
@@ -156,17 +181,22 @@ static sw_status calibrate_mirror(const sw_instrument *x, size_t mirror)
                                           outer_m, all, b));
         else if (m->o.kind == SW_MIRROR_MAPS ||
                  (m->o.kind == SW_MIRROR_SEGMENTS && controlled < n))
-            SW_TRY(&call,
-                   sw_mirror_pupil_modes(m->assumed, x->setting.grid.step_m,
-                                         x->pupil, outer_m, all, b, NULL));
+            SW_TRY(&call, sw_mirror_pupil_modes(
+                              m->assumed, x->setting.grid.step_m, x->pupil,
+                              outer_m, fmax(c->o.svd_cut, 1e-3), all, b, NULL));
+        const float *modes = SW_ON_HOST(&call, b, all * n);
+        for (size_t k = 0; k < controlled && c->o.modal && sw_ok(&call); k++)
+            memcpy(c->basis + (first + k) * c->actuators + m->offset,
+                   modes + k * n, n * sizeof *modes);
+        if (m->o.kind != SW_MIRROR_GAUSSIAN)
+            weights = fair_weights(
+                &call, all, n, modes,
+                m->o.kind == SW_MIRROR_MODAL ? m->o.first_zernike : 0);
+        weigh_rows(&call, all, n, weights, b);
         seen = SW_SCRATCH(&call, float, s *all);
         SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 't', s, all, n, 1, pokes, b, 0,
                                     seen));
         inverse = pokes;
-        const float *modes = SW_ON_HOST(&call, b, controlled * n);
-        for (size_t k = 0; k < controlled && sw_ok(&call); k++)
-            memcpy(c->basis + (first + k) * c->actuators + m->offset,
-                   modes + k * n, n * sizeof *modes);
     }
     for (size_t k = 0; k < x->mirror_count; k++)
         if (comes_before(x, k, mirror) && sees(x, m->controller, k) &&
@@ -177,6 +207,7 @@ static sw_status calibrate_mirror(const sw_instrument *x, size_t mirror)
     if (inverse != rows)
         SW_TRY(&call,
                sw_copy(x->ctx, controlled * s * sizeof *rows, inverse, rows));
+    weigh_rows(&call, controlled, s, weights, rows);
     if (!rank && (x->mirror_count > 1 || !sees(x, m->controller, mirror) ||
                   m->o.kind != SW_MIRROR_GAUSSIAN))
         sw_fail(&call, SW_EINVAL,
@@ -189,13 +220,18 @@ static sw_status calibrate_mirror(const sw_instrument *x, size_t mirror)
 static sw_status invert_own_modes(const sw_instrument *x, sw_controller_part *c)
 {
     sw_call call = sw_begin(x->ctx);
-    float *seen = SW_SCRATCH(&call, float, c->signals * c->modes);
+    float *seen = SW_SCRATCH(&call, float, c->signals * c->modes),
+          *b = SW_SCRATCH(&call, float, c->modes * c->actuators),
+          *weights = fair_weights(&call, c->modes, c->actuators, c->basis, 0);
     SW_TRY(&call,
-           sw_matmul_f32(x->ctx, 'n', 't', c->signals, c->modes, c->actuators,
-                         1, c->interaction, c->basis, 0, seen));
+           sw_copy(x->ctx, c->modes * c->actuators * sizeof *b, c->basis, b));
+    weigh_rows(&call, c->modes, c->actuators, weights, b);
+    SW_TRY(&call, sw_matmul_f32(x->ctx, 'n', 't', c->signals, c->modes,
+                                c->actuators, 1, c->interaction, b, 0, seen));
     SW_TRY(&call,
            sw_pseudo_inverse_f32(x->ctx, c->signals, c->modes, seen,
                                  c->o.svd_cut, c->reconstructor, &c->kept));
+    weigh_rows(&call, c->modes, c->signals, weights, c->reconstructor);
     return sw_end(&call);
 }
 

@@ -61,7 +61,8 @@ static bool is_quiet(const sw_instrument *x)
     for (size_t k = 0; k < x->mirror_count; k++)
         quiet &= !x->mirrors[k].o.stuck_count;
     for (size_t k = 0; k < x->disturbance_count; k++)
-        quiet &= !x->disturbances[k].o.targets.only;
+        quiet &= x->disturbances[k].o.kind == SW_DISTURBANCE_STATIC &&
+                 !x->disturbances[k].o.targets.only;
     return quiet;
 }
 
@@ -101,10 +102,13 @@ void sw_prepare_scoring(sw_call *call, sw_instrument *x)
         SW_KEEP_ON_HOST(call, owner, sw_scoring, 1, NULL);
     if (!s)
         return;
-    const sw_controller_options law =
-        x->controller_count ? x->controllers->o : sw_controller_defaults();
+    const sw_controller_part *c = NULL;
+    for (const sw_controller_part *k = x->controllers;
+         k < x->controllers + x->controller_count; k++)
+        c = c && c->actuators >= k->actuators ? c : k;
+    const sw_controller_options law = c ? c->o : sw_controller_defaults();
     const sw_filter integrator = sw_integrator(0);
-    double period = x->controller_count ? (double)x->controllers->period : 1,
+    double period = c ? (double)c->period : 1,
            gain = law.numerator.count
                       ? 0.4 * sw_gain_limit(&integrator,
                                             sw_lag_of(law.delay_frames, 0, 1))

@@ -1,7 +1,8 @@
 telescope: {pupil: keck}
 atmosphere: {seeing_arcsec: 0.6, profile: eso35}
 sensors:
-  - {model: diffractive, lenslets: 20, excess_noise: 1.414, period_frames: 2, star: {magnitude: 9}}
+  - {model: diffractive, lenslets: 20, excess_noise: 1.414, period_frames: 2,
+     star: {magnitude: 9}}
   - {lenslets: 1, noise_arcsec: 0.002}
 mirrors:
   - {coupling: 0.3, stroke_m: 4.0e-6, dead: [100]}
