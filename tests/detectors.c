@@ -27,7 +27,7 @@ static sw_moments moments_of(const array *a)
 
 TEST(a_pixels_counts_follow_poissons_law)
 {
-    const double means[] = {0.05, 1, 5.9, 6, 20};
+    const double means[] = {0.05, 0.99, 1, 5.9, 6, 20};
     for (size_t k = 0; k < COUNT(means); k++) {
         array *a = dark_frames(means[k], "sensor.read_noise_e=0", 50);
         double counts[100] = {0}, chance = exp(-means[k]), n = (double)a->n;

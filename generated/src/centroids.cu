@@ -5,9 +5,11 @@
 
 #ifdef __CUDACC__
 #define TOGETHER 1
+#define PACKED 1
 typedef float together;
 #else
 #define TOGETHER 8
+#define PACKED 256
 typedef float together __attribute__((vector_size(32), aligned(4), may_alias));
 #endif
 
@@ -56,29 +58,28 @@ SW_INLINE size_t first_part(size_t n, size_t samples, size_t stride)
     return 2 * n * n > samples * stride ? 2 * n * n : samples * stride;
 }
 
-SW_HOT void count_electrons(sw_bits key, size_t vectors, const float *mean,
-                            float *n)
+SW_HOT void draw_bright(sw_bits key, uint32_t first, uint32_t end,
+                        const float *mean, float *n)
 {
-    SW_SIMD
-    SW_EACH (k, vectors * TOGETHER)
-        n[k] = sw_few_electrons(mean[k] < 6 ? mean[k] : 6,
-                                sw_keyed_word(key, (uint32_t)k));
-    SW_EACH (v, vectors) {
-        uint32_t first = (uint32_t)v * TOGETHER;
-        const float *mu = mean + first;
-        float *to = n + first;
-        int bright = 0;
-        for (uint32_t k = 0; k < TOGETHER; k++)
-            bright |= mu[k] >= 6;
-        if (!bright)
-            continue;
-        SW_SIMD
-        for (uint32_t k = 0; k < TOGETHER; k++) {
-            float many = sw_many_electrons(mu[k] > 6 ? mu[k] : 6,
-                                           sw_keyed_word(key, first + k));
-            to[k] = mu[k] < 6 ? to[k] : many;
-        }
+    uint32_t which[PACKED + TOGETHER], count = 0;
+    float mu[PACKED + TOGETHER];
+    for (uint32_t k = first; k < end; k++) {
+        which[count] = k;
+        mu[count] = mean[k];
+        count += mean[k] >= 1;
     }
+    uint32_t padded = (count + TOGETHER - 1) / TOGETHER * TOGETHER;
+    for (uint32_t k = count; k < padded; k++)
+        mu[k] = 1, which[k] = 0;
+    SW_SIMD
+    for (size_t k = 0; k < padded; k++) {
+        uint32_t word = sw_keyed_word(key, which[k]);
+        float few = sw_few_electrons(mu[k] < 6 ? mu[k] : 6, 22, word),
+              many = sw_many_electrons(mu[k] > 6 ? mu[k] : 6, word);
+        mu[k] = mu[k] < 6 ? few : many;
+    }
+    for (uint32_t k = 0; k < count; k++)
+        n[which[k]] = mu[k];
 }
 
 SW_HOT void add_noise(const sw_camera_plan *c, uint64_t spot, size_t pixels,
@@ -91,9 +92,15 @@ SW_HOT void add_noise(const sw_camera_plan *c, uint64_t spot, size_t pixels,
           excess = (float)(c->o.excess_noise * c->o.excess_noise - 1);
     size_t vectors = (pixels + TOGETHER - 1) / TOGETHER;
     SW_SIMD
-    SW_EACH (k, vectors * TOGETHER)
+    SW_EACH (k, vectors * TOGETHER) {
         mean[k] = photons * image[k] + background;
-    count_electrons(key, vectors, mean, image);
+        image[k] = sw_few_electrons(mean[k] < 1 ? mean[k] : 1, 9,
+                                    sw_keyed_word(key, (uint32_t)k));
+    }
+    SW_EACH (k, (pixels + PACKED - 1) / PACKED)
+        draw_bright(key, (uint32_t)k * PACKED,
+                    (uint32_t)sw_min_size(pixels, (k + 1) * PACKED), mean,
+                    image);
     SW_EACH (k, excess > 0 ? pixels : 0)
         image[k] = sw_multiplied(image[k], excess, sequence, spot * pixels + k);
     SW_SIMD

@@ -31,19 +31,20 @@ SW_HOT float sw_quick_normal(uint32_t word)
     return word & 1 ? less - t : t - less;
 }
 
-SW_HOT float sw_few_electrons(float mean, uint32_t word)
+/* last is a constant, at most 22. */
+SW_HOT float sw_few_electrons(float mean, int last, uint32_t word)
 {
     float sums[23] = {1}, power = 1, over_factorial = 1;
     int32_t n = 0;
     SW_UNROLL
-    for (int k = 1; k <= 22; k++) {
+    for (int k = 1; k <= last; k++) {
         power *= mean;
         over_factorial /= (float)k;
         sums[k] = sums[k - 1] + power * over_factorial;
     }
-    float mark = sw_uniform_f32(word) * sums[22];
+    float mark = sw_uniform_f32(word) * sums[last];
     SW_UNROLL
-    for (int k = 0; k < 22; k++)
+    for (int k = 0; k < last; k++)
         n += sums[k] < mark;
     return (float)n;
 }
