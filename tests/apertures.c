@@ -216,7 +216,7 @@ TEST(a_modal_mirror_makes_zernikes_and_segments_make_planes)
             own[i] = p.segments[i] == k + 1 ? p.open[i] : 0;
         sw_moments m = plain_moments(6400, w + 6400, NULL, NULL, own);
         NEAR(m.mean, c[108 + 3 * k], 1e-5);
-        CLOSE(m.deviation, hypot(c[109 + 3 * k], c[110 + 3 * k]),
+        CLOSE(m.deviation, hypotf(c[109 + 3 * k], c[110 + 3 * k]),
               k < 6 ? 0.2 : 0.04);
     }
 }

@@ -74,7 +74,7 @@ static sw_complex_f64 line_in(const array *signals, double hz)
     return sum;
 }
 
-TEST(a_vibration_is_rejected_as_the_transfer_function_says)
+SLOW_TEST(a_vibration_is_rejected_as_the_transfer_function_says)
 {
     table t = read_table("rejection.csv");
     for (size_t row = 0; row < t.rows; row++) {

@@ -4,11 +4,10 @@
 /* So many frames of a detector of 6400 pixels that sees only its background. */
 static array *dark_frames(double mean, const char *more, size_t frames)
 {
-    sw_instrument *x = INSTRUMENT(CALM, "mirrors=[]",
-                                  "sensor={model: diffractive, "
-                                  "pixels_per_lenslet: 5, min_lit_fraction: 0}",
-                                  "star.photons=0",
-                                  text("sensor.background_e=%g", mean), more);
+    sw_instrument *x = INSTRUMENT(
+        CALM, "mirrors=[]", "sensor.model=diffractive",
+        "sensor.pixels_per_lenslet=5", "sensor.min_lit_fraction=0",
+        "star.photons=0", text("sensor.background_e=%g", mean), more);
     array *film = film_of(x, SW_ARRAY_DETECTOR, 0, frames),
           valid = array_of(x, SW_ARRAY_LENSLETS, 0);
     outcome_of(x, frames);

@@ -302,7 +302,8 @@ SLOW_TEST(the_fitting_error_goes_as_the_pitch_to_the_five_thirds)
                        k ? "mirror.pitch_m=0.8" : "mirror.pitch_m=0.4");
         float *middle = NEW(float, 16384);
         for (int i = 0; i < 16384; i++)
-            middle[i] = abs(i % 128 - 64) < 32 && abs(i / 128 - 64) < 32;
+            middle[i] =
+                (float)(abs(i % 128 - 64) < 32 && abs(i / 128 - 64) < 32);
         for (int look = 0; look < 100; look++) {
             OK(sw_instrument_run(x, 200));
             variance[k] +=

@@ -15,7 +15,7 @@ static float *push_and_pull(sw_call *call, const sw_viewer *v,
     for (size_t k = 0; k < count && sw_ok(call); k += SPACING) {
         size_t n = sw_min_size(SPACING, count - k);
         float *pushed = found + k * v->signals;
-        for (int pull = 0; pull <= (v->probe_m > 0); pull++) {
+        for (int pull = 0; pull < (v->probe_m > 0 ? 2 : 1); pull++) {
             SW_TRY(call, sw_fill_f32(call->ctx, n * pixels, 0, shapes));
             m->shape(call, m, n, pull ? -probe : probe, commands + k * m->valid,
                      shapes);

@@ -57,7 +57,9 @@ sw_status sw_instrument_add_controller(sw_instrument *instrument,
         const sw_sensor_part *s = &x->sensors[o.sensors.indices[k]];
         c.signals += s->signals;
         c.period = sw_gcd(c.period, s->o.period_frames);
-        longest = s->o.period_frames > longest ? s->o.period_frames : longest;
+        longest = s->o.period_frames > 1 && s->o.period_frames > longest
+                      ? s->o.period_frames
+                      : longest;
     }
     if (o.pseudo_open_loop && longest > 1)
         sw_fail(&call, SW_EINVAL,

@@ -75,7 +75,7 @@ SW_HOT uint32_t sw_keyed_word(sw_bits key, uint32_t number)
 SW_HOT float sw_multiplied(float n, float excess, sw_sequence sequence,
                            uint64_t pixel)
 {
-    float shape = n / excess, d = shape + (shape < 1) - 1 / 3.0f,
+    float shape = n / excess, d = (shape < 1 ? shape + 1 : shape) - 1 / 3.0f,
           c = 1 / sqrtf(9 * d);
     for (uint32_t attempt = 0; n > 0; attempt++) {
         sw_bits bits = sw_draw(sequence, pixel, SW_FOR_READ_NOISE, attempt);

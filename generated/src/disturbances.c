@@ -35,10 +35,10 @@ static void make_shapes(sw_call *call, sw_instrument *x, sw_disturbance_part *d)
         sw_check_within(call, "an amplitude in metres", o->amplitudes_m[k],
                         -1e-2, 1e-2);
         sw_mirror *m = NULL;
+        const float amplitude = (float)o->amplitudes_m[k];
         SW_TRY(call, sw_mirror_create_on_pupil(x->ctx, grid, x->setting.open,
                                                NULL, &one, &m));
-        SW_TRY(call, sw_mirror_add(m, 1, 1, &(float){(float)o->amplitudes_m[k]},
-                                   polynomials));
+        SW_TRY(call, sw_mirror_add(m, 1, 1, &amplitude, polynomials));
         sw_mirror_destroy(m);
     }
     for (size_t k = 0; k < d->count && sw_ok(call); k++) {

@@ -11,5 +11,6 @@ void sw_cut_windows(sw_call *call, const sw_drift *drift)
         SW_RUN(call, find_offsets, n, drift);
     else
         a.w.offsets = NULL;
-    SW_RUN(call, cut, &a);
+    if (n)
+        SW_RUN(call, cut, &a);
 }

@@ -53,8 +53,10 @@ sw_status sw_instrument_add_mirror(sw_instrument *instrument,
     for (size_t k = 0; k < m.actuators && fixed; k++)
         fixed[k] = NAN;
     if ((o.dead_count && !o.dead) ||
-        (o.stuck_count && (!o.stuck || !o.stuck_m)))
+        (o.stuck_count && (!o.stuck || !o.stuck_m))) {
         sw_fail(&call, SW_EINVAL, "dead, stuck or stuck_m is NULL");
+        o.dead_count = o.stuck_count = 0;
+    }
     m.working = m.actuators;
     for (size_t k = 0; k < o.dead_count + o.stuck_count && sw_ok(&call); k++) {
         size_t which = k < o.dead_count ? o.dead[k] : o.stuck[k - o.dead_count];

@@ -76,9 +76,11 @@ bool sw_selects(sw_selection s, size_t index)
 
 uint64_t sw_mix(uint64_t fingerprint, const void *bytes, size_t n)
 {
-    for (size_t k = 0; k < n && bytes; k++)
-        fingerprint =
-            (fingerprint ^ ((const uint8_t *)bytes)[k]) * 0x100000001b3u;
+    for (size_t k = 0; k < n && bytes; k++) {
+        uint8_t byte;
+        memcpy(&byte, (const char *)bytes + k, 1);
+        fingerprint = (fingerprint ^ byte) * 0x100000001b3u;
+    }
     return fingerprint;
 }
 

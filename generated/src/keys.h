@@ -31,6 +31,7 @@ enum {
     SW_SIXTEEN = 4     /* a list of at most 16 numbers */
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in reading order */
 typedef struct {
     sw_section section;
     const char *name;

@@ -4,13 +4,13 @@
 #include "src/replay.h"
 #include <omp.h>
 
-static size_t cycle_of(const sw_instrument *x)
+/* Whether a batch of so many frames holds whole exposures of every sensor. */
+static bool holds_periods(const sw_instrument *x, size_t frames)
 {
-    size_t cycle = x->group;
-    for (size_t k = 0; k < x->sensor_count && cycle <= SW_MOST_RECORDS; k++)
-        cycle *= x->sensors[k].o.period_frames /
-                 sw_gcd(cycle, x->sensors[k].o.period_frames);
-    return cycle;
+    bool holds = true;
+    for (size_t k = 0; k < x->sensor_count; k++)
+        holds &= frames % x->sensors[k].o.period_frames == 0;
+    return holds;
 }
 
 static void choose_batch(sw_call *call, sw_instrument *x)
@@ -18,11 +18,14 @@ static void choose_batch(sw_call *call, sw_instrument *x)
     x->group = SW_FEW_VECTORS;
     for (size_t k = 0; k < x->mirror_count; k++)
         x->group = sw_min_size(x->group, (size_t)x->mirrors[k].o.delay_frames);
-    size_t most = sw_most_frames(x->setting.grid), cycle = cycle_of(x),
-           unit = cycle <= 2 * most ? cycle : x->group;
-    x->batch = !sw_on_gpu(call) ? x->group
-               : unit < most    ? most / unit * unit
-                                : unit;
+    size_t most = sw_on_gpu(call) ? sw_most_frames(x->setting.grid) : 0,
+           best = 0;
+    x->batch = x->group;
+    for (size_t n = x->group; n <= (best ? most : 2 * most); n += x->group) {
+        x->batch = n <= most ? n : x->batch;
+        best = holds_periods(x, n) ? n : best;
+    }
+    x->batch = best ? best : x->batch;
 }
 
 static void rewind_time(sw_call *call, sw_instrument *x)
@@ -131,7 +134,7 @@ static size_t begin_stretch(sw_call *call, sw_instrument *x, size_t wanted)
 static size_t run_stretch(sw_call *call, sw_instrument *x, size_t wanted)
 {
     size_t n = begin_stretch(call, x, wanted);
-    bool replays = n == x->batch && n % cycle_of(x) == 0 && x->sensor_count;
+    bool replays = n == x->batch && holds_periods(x, n) && x->sensor_count;
     for (size_t k = 0; k < x->mirror_count; k++)
         replays &= !x->mirrors[k].has_order;
     if (replays)

@@ -21,7 +21,7 @@ sw_mirror *sw_make_mirror(sw_call *call, const sw_setting *s,
                 "segments are the pupil itself, and cannot be shifted, turned "
                 "or scaled");
     sw_mirror *m = NULL;
-    if (at_corners && !sw_is_misregistered(o) && sw_ok(call) &&
+    if (at_corners && !sw_is_misregistered(o) && s->lenslets_across &&
         s->grid.nx % s->lenslets_across == 0) {
         sw_lenslet_array array = {s->lenslets_across,
                                   s->grid.nx / s->lenslets_across};

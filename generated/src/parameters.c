@@ -66,8 +66,8 @@ void sw_parameters_destroy(sw_parameters *parameters)
     if (parameters)
         sw_unload(parameters);
     while (parameters && parameters->entries)
-        drop(parameters, 0, parameters->entries->key,
-             parameters->entries->item);
+        drop(parameters, parameters->entries->key->section,
+             parameters->entries->key, parameters->entries->item);
     free(parameters);
 }
 
@@ -245,7 +245,7 @@ static void store(sw_call *call, sw_parameters *p, const sw_key *key,
         return;
     }
     sw_entry fresh = {NULL, key, item, .source = p->sources};
-    if (key->words) {
+    if (key->words && t->text) {
         int word = sw_find_word(key->words, t->text);
         if (word < 0 && key->kind != SW_KEY_FILE)
             sw_fail(call, SW_EINVAL, "%s%s is \"%s\"; it must be one of %s",

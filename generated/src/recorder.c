@@ -114,14 +114,13 @@ static bool write_cell(void *user, size_t frame, const float *values)
 {
     column *c = user;
     output *out = &c->r->out;
-    LONGLONG row = (LONGLONG)++c->rows;
+    LONGLONG row = (LONGLONG)++c->rows, number = (LONGLONG)frame;
+    double time_s = (double)frame / c->r->x->o.rate_hz;
     errno = 0;
     if (c == c->r->columns) {
-        fits_write_col(out->file, TLONGLONG, 1, row, 1, 1,
-                       &(LONGLONG){(LONGLONG)frame}, &out->status);
-        fits_write_col(out->file, TDOUBLE, 2, row, 1, 1,
-                       &(double){(double)frame / c->r->x->o.rate_hz},
+        fits_write_col(out->file, TLONGLONG, 1, row, 1, 1, &number,
                        &out->status);
+        fits_write_col(out->file, TDOUBLE, 2, row, 1, 1, &time_s, &out->status);
     }
     return !fits_write_col(out->file, TFLOAT, c->number, row, 1, (LONGLONG)c->n,
                            (float *)values, &out->status);

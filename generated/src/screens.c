@@ -57,17 +57,17 @@ void sw_draw_window(sw_call *call, sw_screen screen, sw_grid grid,
         above.ny = widen(&above.y, above.ny, top >= 2);
         w[++top] = above;
     }
-    double *field = NULL;
+    double *field = work;
     for (int k = top; k >= 0; k--) {
-        make_stage_args stage = {
-            screen,
-            filters[k < 2 ? k : 2],
-            w[k],
-            w[k + (k < top)],
-            (uint32_t)k,
-            amplitude(screen.turbulence, grid.step_m, k),
-            field,
-            work + (size_t)(k % 2) * (sw_screen_workspace(grid) / 2)};
+        make_stage_args stage = {screen,
+                                 filters[k < 2 ? k : 2],
+                                 w[k],
+                                 w[k + (k < top)],
+                                 (uint32_t)k,
+                                 amplitude(screen.turbulence, grid.step_m, k),
+                                 k < top ? field : NULL,
+                                 work + (size_t)(k % 2) *
+                                            (sw_screen_workspace(grid) / 2)};
         int down = (w[k].ny + PATCH_Y - 1) / PATCH_Y;
         SW_RUN(call, make_stage, (size_t)patches_across(w[k]) * (size_t)down,
                &stage);

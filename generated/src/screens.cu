@@ -50,12 +50,21 @@ SW_TEAM(make_stage, 256)
     int height = a->w.ny - y0 < PATCH_Y ? a->w.ny - y0 : PATCH_Y;
     int odd_x = (int)(a->w.x & a->f.shift), odd_y = (int)(a->w.y & a->f.shift);
     int needed = a->from ? ((height - 1 + odd_y) >> a->f.shift) + 7 : 0;
-    SW_EACH (k, (size_t)needed * PATCH_X) {
-        int x = x0 + (int)k % PATCH_X,
-            y = (y0 >> a->f.shift) + (int)k / PATCH_X;
-        if (x >= 0 && x < a->w.nx)
-            rows[k] =
-                blur(&a->f, x + odd_x, a->from + (size_t)y * a->above.nx, 1);
+    SW_EACH (k, (size_t)needed * (PATCH_X / 4)) {
+        int x = x0 + (int)k % (PATCH_X / 4) * 4;
+        const double *above =
+            a->from +
+            ((size_t)(y0 >> a->f.shift) + k / (PATCH_X / 4)) * a->above.nx;
+        if (!a->f.shift && x >= 0 && x + 4 <= a->w.nx) {
+            SW_SIMD
+            for (int m = 0; m < 4; m++)
+                rows[4 * k + m] = blur(&a->f, 0, above + x + m, 1);
+            continue;
+        }
+        for (int m = 0; m < 4; m++)
+            rows[4 * k + m] = x + m >= 0 && x + m < a->w.nx
+                                  ? blur(&a->f, x + m + odd_x, above, 1)
+                                  : 0;
     }
     sw_team_wait();
     SW_EACH (k, (size_t)height * (PATCH_X / 4)) {
@@ -71,15 +80,19 @@ SW_TEAM(make_stage, 256)
         sw_complex_f32 p = sw_normal_pair_f32(bits.word[0], bits.word[1]);
         sw_complex_f32 q = sw_normal_pair_f32(bits.word[2], bits.word[3]);
         const float noise[4] = {p.re, p.im, q.re, q.im};
+        double blurred[4] = {0, 0, 0, 0};
+        if (a->from) {
+            SW_SIMD
+            for (int m = 0; m < 4; m++)
+                blurred[m] =
+                    blur(&a->f, row + odd_y, rows + column + m, PATCH_X);
+        }
         SW_UNROLL
         for (int m = 0; m < 4; m++) {
             int x = x0 + column + m;
             if (x >= 0 && x < a->w.nx)
                 a->to[(size_t)(y0 + row) * a->w.nx + x] =
-                    (a->from
-                         ? blur(&a->f, row + odd_y, rows + column + m, PATCH_X)
-                         : 0) +
-                    a->amplitude * noise[m];
+                    blurred[m] + a->amplitude * noise[m];
         }
     }
 }

@@ -19,10 +19,11 @@ SW_PIXELS(move_segments)
 {
     int row = y % a->side, k = a->segments[row * a->side + x] - 1,
         leans = a->each / 3;
-    const float *c = a->commands + (size_t)(y / a->side) * a->valid;
+    const float *c = a->commands + (size_t)(y / a->side) * a->valid +
+                     (size_t)a->each * (size_t)k;
     const plate *p = a->plates + k;
-    float lean = c[a->each * k + leans] * ((float)x - p->x) * p->per_x +
-                 c[a->each * k + 2 * leans] * ((float)row - p->y) * p->per_y;
+    float lean = c[leans] * ((float)x - p->x) * p->per_x +
+                 c[leans + leans] * ((float)row - p->y) * p->per_y;
     a->wavefronts[(size_t)y * a->side + x] +=
-        a->factor * (c[a->each * k] + (float)leans * lean);
+        a->factor * (c[0] + (float)leans * lean);
 }

@@ -95,9 +95,8 @@ void bench_instrument(void)
     CASE("a PSF every frame", frames, sensor, "science.image_every=1");
     CASE("35 layers and noise", frames, sensor, eso, winds, star, noise);
     CASE("35 layers, nine more directions", frames, sensor, eso, winds, star,
-         noise,
-         "science={off_axis_arcsec: [10, 10, 10, 20, 20, 20, 30, 30, 30], "
-         "direction_deg: [0, 120, 240, 40, 160, 280, 80, 200, 320]}");
+         noise, "science.off_axis_arcsec=10,10,10,20,20,20,30,30,30",
+         "science.direction_deg=0,120,240,40,160,280,80,200,320");
     time_own_loop(frames, sensor);
     CASE("EMCCD, field stop, tip-tilt mirror", frames, sensor, star,
          "sensor={excess_noise: 1.414, field_stop: 1.5}",
