@@ -336,3 +336,40 @@ TEST(a_record_that_fails_stops_the_run_until_it_is_reset)
     EQUAL(outcome_of(x, 100).strehl,
           outcome_of(INSTRUMENT("loop.gain=0.4"), 100).strehl);
 }
+
+/* Short enough for a race checker. A pixel's count may tip either way between
+ * the processors, so the star is bright. */
+TEST(every_kind_of_part_gives_the_same_on_both_processors)
+{
+    sw_context *tested = ctx;
+    double rms[2];
+    for (int k = 0; k < 2; k++) {
+        ctx = k ? tested : cpu;
+        sw_instrument *x = NULL;
+        sw_status status = try_instrument(
+            CHANGES("telescope={diameter_m: 1, spiders: 2, spider_width_m: "
+                    "0.1, pixels: 24}",
+                    "atmosphere.layers=[{fraction: 0.5}, {fraction: 0.5, "
+                    "height_m: 4000}]",
+                    "sensors.0={model: diffractive, lenslets: 3, field_stop: "
+                    "4, mirrors: 0}",
+                    "sensors.0={read_noise_e: 1, excess_noise: 1.4, star: "
+                    "{photons: 1e6}}",
+                    "sensors.1={model: diffractive, lenslets: 1, "
+                    "pixels_per_lenslet: 90}",
+                    "sensors.1={period_frames: 2, mirrors: 1}",
+                    "sensors.2={model: piston, noise_m: 1e-9}",
+                    "mirrors=[{}, {kind: tip-tilt}, {kind: segments, "
+                    "piston_only: true}]",
+                    "controllers.0={sensors: 0, mirrors: 0}",
+                    "controllers.1={sensors: 1, mirrors: 1}",
+                    "controllers.2={sensors: 2, mirrors: 2, gain: 0.2}",
+                    "science={image_every: 3, off_axis_arcsec: 5}",
+                    "loop.settle_frames=8"),
+            &x);
+        ctx = tested;
+        OK(status);
+        rms[k] = outcome_of(x, 34).residual_rms_m;
+    }
+    CLOSE(rms[1], rms[0], 1e-3);
+}

@@ -107,7 +107,10 @@ class Regression(CommandTest):
             self.assertEqual(found, kept, where)
 
     def run_beside(self, name, columns):
-        found = self.results("ao", KEPT / f"{name}.yaml", "-o", f"{name}.csv")
+        """The figures are a CPU's; a GPU's differ by 1e-5, in release 1.0 too."""
+        found = self.results(
+            "ao", KEPT / f"{name}.yaml", "--device=cpu", "-o", f"{name}.csv"
+        )
         now, then = (
             [{c: float(row[c]) for c in columns or row} for row in rows_of(path)]
             for path in (self.folder / f"{name}.csv", KEPT / f"{name}.csv")

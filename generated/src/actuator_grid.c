@@ -32,9 +32,9 @@ static double pitch_of(const sw_setting *s, const sw_mirror_options *o)
                                  (double)s->lenslets_across;
 }
 
-static taps make_taps(sw_call *call, const sw_setting *s,
-                      const sw_mirror_options *o, const sw_mirror *m,
-                      bool along_y)
+static tap_table make_taps(sw_call *call, const sw_setting *s,
+                           const sw_mirror_options *o, const sw_mirror *m,
+                           bool along_y)
 {
     const bumps *b = m->form;
     size_t side = m->side, n = b->turned ? side * side : side;
@@ -54,8 +54,8 @@ static taps make_taps(sw_call *call, const sw_setting *s,
                 fabs(r) <= 4 && weight > 1e-12 ? (float)weight : 0;
         }
     }
-    return (taps){SW_KEEP(call, m, int, n, first),
-                  SW_KEEP(call, m, float, 8 * n, weights)};
+    return (tap_table){SW_KEEP(call, m, int, n, first),
+                       SW_KEEP(call, m, float, 8 * n, weights)};
 }
 
 static void shape_bumps(sw_call *call, const sw_mirror *m, size_t count,

@@ -5,7 +5,7 @@ typedef struct {
     const int *first;
     const float
         *weights; /* eight together for a turned mirror; else in eight rows */
-} taps;
+} tap_table;
 
 typedef struct {
     int side,
@@ -14,7 +14,7 @@ typedef struct {
         depth; /* the actuators, and the frames that are shaped at once */
     bool turned;
     const int *slots; /* each place's command, or -1 */
-    taps x, y;
+    tap_table x, y;
     float *laid, *rows; /* the commands in their places, and the inner sums */
 } bumps;
 

@@ -37,15 +37,16 @@ SW_HOT float sw_few_electrons(float mean, int last, uint32_t word)
     float sums[23] = {1}, power = 1, over_factorial = 1;
     int32_t n = 0;
     SW_UNROLL
-    for (int k = 1; k <= last; k++) {
+    for (int k = 1; k <= 22; k++) {
         power *= mean;
         over_factorial /= (float)k;
-        sums[k] = sums[k - 1] + power * over_factorial;
+        sums[k] =
+            k <= last ? sums[k - 1] + power * over_factorial : sums[k - 1];
     }
-    float mark = sw_uniform_f32(word) * sums[last];
+    float mark = sw_uniform_f32(word) * sums[22];
     SW_UNROLL
-    for (int k = 0; k < last; k++)
-        n += sums[k] < mark;
+    for (int k = 0; k < 22; k++)
+        n += k < last && sums[k] < mark;
     return (float)n;
 }
 

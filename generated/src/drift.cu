@@ -150,9 +150,7 @@ SW_TUNED(cut)
                 memset(w + band * nx, 0, (end - band) * nx * sizeof *w);
             for (size_t l = 0; l < layers; l++)
                 for (size_t y = band; y < end; y++)
-                    add_row(
-                        (a->w.offsets ? a->w.offsets : a->few)[f * layers + l],
-                        nx, y, w + y * nx);
+                    add_row(a->w.offsets[f * layers + l], nx, y, w + y * nx);
         }
 }
 #endif

@@ -7,8 +7,8 @@ static void drop(sw_parameters *p, sw_section section, const sw_key *key,
                  size_t item)
 {
     for (sw_entry **link = &p->entries, *e; (e = *link);)
-        if (key ? e->key == key && e->item == item
-                : e->key->section == section && e->item != SW_PLAIN) {
+        if (e->key->section == section &&
+            (key ? e->key == key && e->item == item : e->item != SW_PLAIN)) {
             *link = e->next;
             free(e->numbers);
             free(e->path);
