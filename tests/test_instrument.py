@@ -104,7 +104,7 @@ class Instrument(CommandTest):
             f"{r['wind_m_s']};{float(r['percent']) * 1e-15};{int(r['height_m']) / 1000}\r\n"
             for r in rows
         )
-        self.put("Wind_m_s;Cn2dh;Height_km\r\n" + "".join(lines), "site.csv")
+        self.put("Wind (m/s);Cn2dh;Height [km]\r\n" + "".join(lines), "site.csv")
         theirs = self.small("atmosphere.profile=site.csv", far)["off_axis"]
         self.assertAlmostEqual(theirs[0]["strehl"], built_in[0]["strehl"], 6)
         self.put("height,fraction,wind_m_s\n10,1,5\n", "site.csv")

@@ -122,9 +122,16 @@ static const double eso35[35][3] = {
 
 static size_t find_column(const sw_table *table, const char *names, int *which)
 {
-    for (size_t k = 0; k < sw_table_column_count(table); k++)
-        if ((*which = sw_find_word(names, sw_table_name(table, k))) >= 0)
+    for (size_t k = 0; k < sw_table_column_count(table); k++) {
+        char name[64], plain[64] = "", *rest, *end = plain;
+        snprintf(name, sizeof name, "%s", sw_table_name(table, k));
+        for (char *word = strtok_r(name, " _/()[]", &rest); word;
+             word = strtok_r(NULL, " _/()[]", &rest))
+            end += snprintf(end, sizeof plain - (size_t)(end - plain), "%s%s",
+                            end == plain ? "" : "_", word);
+        if ((*which = sw_find_word(names, plain)) >= 0)
             return k;
+    }
     return SIZE_MAX;
 }
 

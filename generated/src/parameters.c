@@ -2,6 +2,15 @@
 #include "src/parameters.h"
 #include <sys/stat.h>
 
+static void unlink_entry(sw_entry **link)
+{
+    sw_entry *e = *link;
+    *link = e->next;
+    free(e->numbers);
+    free(e->path);
+    free(e);
+}
+
 /* Drops one key of an item or, if key is NULL, all the items of a list. */
 static void drop(sw_parameters *p, sw_section section, const sw_key *key,
                  size_t item)
@@ -9,10 +18,7 @@ static void drop(sw_parameters *p, sw_section section, const sw_key *key,
     for (sw_entry **link = &p->entries, *e; (e = *link);)
         if (e->key->section == section &&
             (key ? e->key == key && e->item == item : e->item != SW_PLAIN)) {
-            *link = e->next;
-            free(e->numbers);
-            free(e->path);
-            free(e);
+            unlink_entry(link);
         } else {
             link = &e->next;
         }
@@ -22,7 +28,7 @@ static void give_way(sw_parameters *p, sw_place at, const char *name)
 {
     const sw_entry *e = sw_given_at(at, name);
     if (e && e->source < p->sources)
-        drop(p, at.section, e->key, at.item);
+        drop(p, at.section, sw_key_at(at, name), at.item);
 }
 
 static void replace_rivals(sw_parameters *p, const sw_key *key, size_t item)
@@ -66,8 +72,7 @@ void sw_parameters_destroy(sw_parameters *parameters)
     if (parameters)
         sw_unload(parameters);
     while (parameters && parameters->entries)
-        drop(parameters, parameters->entries->key->section,
-             parameters->entries->key, parameters->entries->item);
+        unlink_entry(&parameters->entries);
     free(parameters);
 }
 
