@@ -100,7 +100,10 @@ PAST_A_LIMIT = [
     ("ao --set telescope.spiders=17", "16"),
     ("ao --set sensor.period_frames=100001", "100000"),
     (f"ao --set mirrors=[{'{},' * 1001}]", "1000"),
-    (f"ao --set loop.numerator={series(18, 0)} --set loop.denominator=1", "17"),
+    (
+        f"ao --set sensor.lenslets=4 --set loop.numerator={series(18, 0)} --set loop.denominator=1",
+        "17",
+    ),
     ("ao --set telescope.pupil=broad.fits", "32768"),
     ("pupil gmt --pixels 16001", "16000"),
     ("pupil gmt --lenslets 4097", "4096"),

@@ -82,7 +82,9 @@ class Pupil(CommandTest):
         )
 
     def test_wrong_calls(self):
-        self.refuses(2, "gmt, circle, square or a FITS file", "pupil", "cirlce")
+        self.refuses(
+            2, "gmt, keck, elt, circle, square or a FITS file", "pupil", "cirlce"
+        )
         self.refuses(2, "does not apply", "pupil", "circle", "--shadow", "0.1")
         self.refuses(2, "hides all", "pupil", "circle", "--obscuration-m", "9")
         self.refuses(1, "cannot read none.fits", "pupil", "none.fits")
