@@ -22,7 +22,7 @@ SPOTS = "hartmann --pixels 8 --photons 100 --force --spots"
 # where N is its name, for the runs after it.
 RUNS = {
     "ao": ("ao", f"{AO} --set sensor.model=diffractive --set star.magnitude=5"),
-    "sweep": ("ao", f"{AO} --sweep loop.gain=0.3"),
+    "sweep": ("ao", f"{AO} --sweep loop.gain=0.3 --sweep loop.leak=0 --repeats 2"),
     "parts": (
         "ao",
         "ao instrument.yaml --set loop.frames=2 --set loop.settle_frames=0",

@@ -1,6 +1,7 @@
 """skyweave ao with a diffractive sensor, directions, wavelengths and sweeps."""
 
 import math
+import statistics
 
 from commands import CommandTest, needs_gnuplot, read_fits, rows_of
 
@@ -80,6 +81,56 @@ class Design(CommandTest):
         self.refuses(
             2, 'loop.gain is "x"', "ao", "s.yaml", "--sweep", "loop.gain=0.2,x"
         )
+
+    def test_a_grid_has_every_pair_and_repeats_give_a_mean_and_its_error(self):
+        grid = (
+            "--sweep=sensor.centroid=gravity,weighted",
+            "--sweep=loop.gain=0.2,1.5,0.4",
+        )
+        found = self.results(
+            "ao", "s.yaml", *grid, "--repeats=3", "--seed=5", "-o", "g.csv"
+        )
+        pairs = [(c, g) for c in ("gravity", "weighted") for g in (0.2, 1.5, 0.4)]
+        self.assertEqual([(r["value"], r["value_2"]) for r in found["sweep"]], pairs)
+        self.assertEqual(found["calibrations"], 2)
+        self.assertIsNone(found["sweep"][4]["strehl_error"])
+        alone = [
+            self.results(
+                "ao", "s.yaml", "--set=sensor.centroid=weighted", f"--seed={k}"
+            )["strehl"]
+            for k in (5, 6, 7)
+        ]
+        last = rows_of(self.folder / "g.csv")[-1]
+        self.assertAlmostEqual(float(last["strehl"]), statistics.mean(alone), 12)
+        self.assertAlmostEqual(
+            float(last["strehl_error"]), statistics.stdev(alone) / math.sqrt(3), 12
+        )
+        (only,) = self.results(
+            "ao", "s.yaml", "--set=sensor.centroid=weighted", "--seed=5", "--repeats=3"
+        )["sweep"]
+        self.assertEqual(only["strehl"], float(last["strehl"]))
+        self.refuses(2, "swept twice", "ao", "s.yaml", grid[1], "--sweep=loop.gain=0.1")
+        self.refuses(
+            2, "loop.leak is 2", "ao", "s.yaml", *grid, "--sweep=loop.leak=0,2"
+        )
+
+    @needs_gnuplot
+    def test_a_grid_of_two_keys_is_drawn_as_a_map_even_if_all_diverge(self):
+        for gains in "0.2,1.5", "1.5":
+            found = self.results(
+                "ao",
+                "s.yaml",
+                "--sweep=sensor.centre=on,between",
+                f"--sweep=loop.gain={gains}",
+                "--plot=m.svg",
+                "--force",
+            )
+            drawn = (self.folder / "m.svg").read_text()
+            self.assertIn("between", drawn)
+            for row in found["sweep"]:
+                self.assertTrue(
+                    row["strehl"] is None or f"{row['strehl']:.3f}" in drawn
+                )
 
     def test_a_key_that_could_have_no_effect_is_refused(self):
         for change in (

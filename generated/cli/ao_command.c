@@ -61,36 +61,48 @@ static const char *notes_of(const job *j)
 static void run(job *j, char **argv)
 {
     bool print = false;
-    const char *sweep = NULL, *record_path = NULL, *signals = NULL,
-               *calibration_path = NULL;
-    json_object *sets = json_object_new_array();
+    size_t repeats = 1;
+    const char *record_path = NULL, *signals = NULL, *calibration_path = NULL;
+    json_object *sets = json_object_new_array(),
+                *sweeps = json_object_new_array();
     setting options[] = {
         {"--set", TEXTS, &sets, "section.key=value",
          .help = "change a parameter; may be repeated"},
-        {"--sweep", TEXT, &sweep, "section.key=V1,V2,...",
-         .help = "run once for each value; with -o it can resume"},
+        {"--sweep", TEXTS, &sweeps, "section.key=V1,V2,...",
+         .help = "run each value; several make a grid; resumes with -o"},
+        {"--repeats", WHOLE, &repeats, "N",
+         "run on N seeds, for a mean and its error (1)", 1, .high = 1e6},
         {"--print-config", FLAG, &print, "",
          .help = "print the parameters as YAML, and stop"},
         {"--record", TEXT, &record_path, "FILE.fits",
          .help = "write arrays of every frame, as the loop runs"},
         {"--signals", TEXT, &signals, "A,B,...",
-         .help = "which: signals, commands (both), detector, residual"},
+         .help = "of signals, commands, detector, residual (the first two)"},
         {"--save-calibration", TEXT, &calibration_path, "FILE.fits",
          .help = "write the matrices, and the gains at the end"},
         {0}};
     read_arguments(j, options, argv);
+    bool sweep = json_object_array_length(sweeps) || repeats > 1;
+    if (sweep && j->plot &&
+        (json_object_array_length(sweeps) < 1 ||
+         json_object_array_length(sweeps) > 2))
+        die(WRONG_CALL, "--plot draws a sweep of one key or of two");
+    if (json_object_array_length(sweeps) > 16)
+        die(WRONG_CALL, "a grid has at most 16 keys");
     if (signals && !record_path)
         die(WRONG_CALL, "--signals applies only with --record");
     if ((sweep || print) && (record_path || calibration_path))
         die(WRONG_CALL, "--record and --save-calibration are for a single run");
     start_on_cpu(j);
     if (sweep && !print) {
-        run_sweep(j, sets, sweep);
+        run_sweep(j, sets, sweeps, repeats);
         json_object_put(sets);
+        json_object_put(sweeps);
         return;
     }
-    sw_parameters *p = read_parameters(j, sets, NULL);
+    sw_parameters *p = read_parameters(j, sets, (const char *[]){NULL});
     json_object_put(sets);
+    json_object_put(sweeps);
     if (print) {
         print_config(j, p);
         return;

@@ -1,18 +1,19 @@
 /* Tangled from noweb/7-programs/ao_keys.nw; edit that file. */
 #include "cli/ao_keys.h"
 
-sw_parameters *read_parameters(job *j, json_object *sets, const char *last)
+sw_parameters *read_parameters(job *j, json_object *sets,
+                               const char *const *swept)
 {
     sw_parameters *p = NULL;
     must(j, sw_parameters_create(j->ctx, &p));
     if (j->operand)
         must(j, sw_parameters_read(j->ctx, p, j->operand));
     for (size_t k = 0, n = json_object_array_length(sets);
-         k < n + (last != NULL); k++) {
+         k < n || swept[k - n]; k++) {
         sw_status status = sw_parameters_set(
             j->ctx, p,
             k < n ? json_object_get_string(json_object_array_get_idx(sets, k))
-                  : last);
+                  : swept[k - n]);
         if (status == SW_EINVAL)
             die(WRONG_CALL, "%s: %s", k < n ? "--set" : "--sweep",
                 sw_message(j->ctx));

@@ -2,9 +2,10 @@
 #pragma once
 #include "cli/commands.h"
 
-/* The file, then the assignments, then one more if it is not NULL. It needs
- * j->ctx. */
-sw_parameters *read_parameters(job *j, json_object *sets, const char *last);
+/* The file, then the assignments, then those of a sweep, which end with NULL.
+ * It needs j->ctx. */
+sw_parameters *read_parameters(job *j, json_object *sets,
+                               const char *const *swept);
 
 /* Makes them the job's parameters. */
 void record_parameters(job *j, const sw_parameters *p);

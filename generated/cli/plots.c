@@ -161,3 +161,44 @@ void plot_curve(FILE *script, curve_panel p)
     if (p.over.n)
         send_points(script, p.over.n, p.over.x, p.over.y, p.y_scale);
 }
+
+static void name_ticks(FILE *script, char axis, size_t n, char *const *names)
+{
+    fprintf(script, "set %crange [-0.5:%zu.5]\nset %ctics scale 0 (", axis,
+            n - 1, axis);
+    for (size_t k = 0; k < n; k += (n + 11) / 12) {
+        char *name = lasting(strlen(names[k]) + 1, 2), *end = name;
+        for (const char *c = names[k]; *c; *end++ = *c++)
+            if (*c == '%') /* a tick's name is a format */
+                *end++ = '%';
+        fprintf(script, "%s%s %zu", k ? ", " : "", quoted(name), k);
+    }
+    fputs(")\n", script);
+}
+
+void plot_table(FILE *script, table_panel p)
+{
+    double low = INFINITY, high = -INFINITY;
+    begin_panel(script, p.title, p.x_label, p.y_label);
+    name_ticks(script, 'x', p.nx, p.x_names);
+    name_ticks(script, 'y', p.ny, p.y_names);
+    for (size_t k = 0; k < p.nx * p.ny; k++) {
+        low = fmin(low, p.scale * p.values[k]);
+        high = fmax(high, p.scale * p.values[k]);
+        if (p.nx <= 7 && p.ny <= 12 && !isnan(p.values[k]))
+            fprintf(script, "set label '%.*f' at %zu,%zu center front\n",
+                    p.decimals, p.scale * p.values[k], k % p.nx, k / p.nx);
+    }
+    low = isfinite(low) ? low : 0;
+    fprintf(script,
+            "set cbrange [%.9g:%.9g]\nset palette defined (0 '#f4f7fc', 1 "
+            "'#6f9ede')\n"
+            "plot '-' using 1:2:(0.5):(0.5):3 with boxxyerror fillstyle solid "
+            "noborder fillcolor palette\n",
+            low, high > low ? high : low + 1);
+    for (size_t k = 0; k < p.nx * p.ny; k++)
+        if (!isnan(p.values[k]))
+            fprintf(script, "%zu %zu %.9g\n", k % p.nx, k / p.nx,
+                    p.scale * p.values[k]);
+    fputs("e\n", script);
+}

@@ -34,6 +34,17 @@ typedef struct {
     curve_over over;   /* a second curve, if n is not 0 */
 } curve_panel;
 
+/* A coloured cell for each of ny rows of nx values, with named ticks. */
+typedef struct {
+    const char *title, *x_label, *y_label;
+    size_t nx, ny;
+    char *const *x_names, *const *y_names;
+    const double *values; /* NaN is left blank */
+    double scale;
+    int decimals; /* of the values, which are written in a small table's cells
+                   */
+} table_panel;
+
 /* Dies unless the name has a known ending and gnuplot can be run. */
 void check_plot(const char *path);
 
@@ -41,4 +52,5 @@ void check_plot(const char *path);
 FILE *begin_plot(int rows, int columns);
 void plot_image(FILE *script, image_panel p);
 void plot_curve(FILE *script, curve_panel p);
+void plot_table(FILE *script, table_panel p);
 void end_plot(FILE *script);

@@ -2,19 +2,9 @@
 #include "cli/sweep.h"
 #include "cli/lots.h"
 
-enum {
-    VALUE, /* 0 in an entry, as a value may be text */
-    STREHL,
-    BUDGET,
-    RESIDUAL,
-    OFF_AXIS,
-    COLUMNS,
-    CALIBRATED = COLUMNS
-};
-
 /* Runs an instrument into an entry, and returns it as the next one's donor. */
-static sw_instrument *run_row(job *j, sw_parameters *p, sw_instrument *donor,
-                              FILE *entry)
+static sw_instrument *run_row(job *j, sw_parameters *p, size_t seed,
+                              sw_instrument *donor, FILE *entry)
 {
     sw_instrument *x = NULL;
     sw_target_summary axis = {.size = sizeof axis},
@@ -23,7 +13,7 @@ static sw_instrument *run_row(job *j, sw_parameters *p, sw_instrument *donor,
     bool taken = false;
     must(j, sw_parameters_set(j->ctx, p,
                               "science={image_every: 0, wavelengths_m: []}"));
-    sw_status status = sw_parameters_build(j->ctx, p, j->seed, &x);
+    sw_status status = sw_parameters_build(j->ctx, p, seed, &x);
     if (x && donor)
         must(j, sw_instrument_take_calibration(x, donor, &taken));
     if (x)
@@ -35,7 +25,7 @@ static sw_instrument *run_row(job *j, sw_parameters *p, sw_instrument *donor,
         must(j, sw_instrument_summarize_target(x, 0, &axis));
         const sw_status may_lack[] = {
             sw_instrument_summarize_target(x, 1, &off),
-            sw_parameters_budget(j->ctx, p, j->seed, &b)};
+            sw_parameters_budget(j->ctx, p, seed, &b)};
         for (int k = 0; k < 2; k++)
             must(j, may_lack[k] == SW_EINVAL ? SW_OK : may_lack[k]);
     }
@@ -71,131 +61,91 @@ static uint64_t stamp_of(void *stamps, size_t lot)
     return ((uint64_t *)stamps)[lot];
 }
 
-void run_sweep(job *j, json_object *sets, const char *sweep)
+static sweep_grid read_grid(json_object *sweeps, size_t repeats)
 {
-    char *key = format("%s", sweep), *list = strchr(key, '='),
-         **texts = lasting(strlen(sweep) + 1, sizeof *texts);
-    if (!list || !list[1])
-        die(WRONG_CALL, "--sweep is \"%s\"; write it as section.key=v1,v2,...",
-            sweep);
-    size_t n = 0, width = 0;
-    for (; list; list = strchr(list, ',')) {
-        *list++ = '\0';
-        texts[n++] = list;
+    sweep_grid g = {json_object_array_length(sweeps), 1, .repeats = repeats};
+    g.axes = lasting(g.axis_count, sizeof *g.axes);
+    for (size_t k = g.axis_count; k--;) {
+        const char *sweep =
+            json_object_get_string(json_object_array_get_idx(sweeps, k));
+        sweep_axis *a = &g.axes[k];
+        char *key = format("%s", sweep), *list = strchr(key, '=');
+        if (!list || !list[1])
+            die(WRONG_CALL,
+                "--sweep is \"%s\"; write it as section.key=v1,v2,...", sweep);
+        *a = (sweep_axis){key, lasting(strlen(sweep) + 1, sizeof *a->texts), 0,
+                          g.rows};
+        for (; list; list = strchr(list, ',')) {
+            *list++ = '\0';
+            a->texts[a->count++] = list;
+        }
+        for (size_t other = k + 1; other < g.axis_count; other++)
+            if (strcmp(g.axes[other].key, a->key) == 0)
+                die(WRONG_CALL,
+                    "%s is swept twice; give all its values in one --sweep",
+                    a->key);
+        if ((double)g.rows * (double)a->count * (double)repeats > 1e6)
+            die(WRONG_CALL,
+                "the sweeps and their repeats make over 1000000 runs");
+        g.rows *= a->count;
     }
-    double *cells = lasting(n, COLUMNS * sizeof *cells);
-    sw_parameters **configs = lasting(n, sizeof(void *));
-    uint64_t *stamps = lasting(n, sizeof *stamps);
-    bool numeric = true;
-    for (size_t k = 0; k < n; k++) {
-        char *end;
-        cells[k] = strtod(texts[k], &end);
-        numeric &= !*end && isfinite(cells[k]);
-        width += escape(texts[k], NULL);
+    return g;
+}
+
+static void record_grid(job *j, const sweep_grid *g, json_object *sweeps)
+{
+    for (size_t k = 0; k < g->axis_count; k++) {
+        json_object_object_del(j->parameters, g->axes[k].key);
+        json_object_object_add(
+            j->parameters, k ? format("sweep_%zu", k + 1) : "sweep",
+            json_object_new_string(as_utf8(
+                json_object_get_string(json_object_array_get_idx(sweeps, k)))));
     }
+    if (g->repeats > 1)
+        json_object_object_add(j->parameters, "repeats",
+                               json_object_new_uint64(g->repeats));
+}
+
+void run_sweep(job *j, json_object *sets, json_object *sweeps, size_t repeats)
+{
+    const sweep_grid g = read_grid(sweeps, repeats);
     if (j->operand && (!strcmp(j->operand, "-") || is_stream(j->operand)))
         die(WRONG_CALL,
             "a sweep reads its parameters again for each value, so they must "
             "be in a file, and not in a pipe or on standard input");
+    sw_parameters **configs = lasting(g.rows, sizeof(void *));
+    uint64_t *stamps = lasting(g.rows * repeats, sizeof *stamps);
     size_t most = 0;
-    for (size_t k = 0; k < n; k++) {
+    for (size_t row = 0; row < g.rows; row++) {
+        const char **values = lasting(g.axis_count + 1, sizeof *values);
+        for (size_t k = 0; k < g.axis_count; k++)
+            values[k] =
+                format("%s=%s", g.axes[k].key, value_in_row(&g.axes[k], row));
+        sw_parameters *p = configs[row] = read_parameters(j, sets, values);
         size_t bytes = 0;
-        configs[k] = read_parameters(j, sets, format("%s=%s", key, texts[k]));
-        record_parameters(j, configs[k]);
-        sw_status status =
-            sw_parameters_estimate_bytes(j->ctx, configs[k], &bytes);
+        record_parameters(j, p);
+        sw_status status = sw_parameters_estimate_bytes(j->ctx, p, &bytes);
         must(j, status == SW_EDIVERGED ? SW_OK : status);
         most = bytes > most ? bytes : most;
-        stamps[k] = stamp_parameters(j, configs[k]);
-        must(j, sw_parameters_set(
-                    j->ctx, configs[k],
-                    "science.image_every=0")); /* lets its files go */
+        for (size_t k = 0; k < repeats; k++)
+            stamps[row * repeats + k] =
+                k ? stamps[row * repeats] : stamp_parameters(j, p);
+        must(j, sw_parameters_set(j->ctx, p, "science.image_every=0"));
     }
-    json_object_object_del(j->parameters, key);
-    json_object_object_add(j->parameters, "sweep",
-                           json_object_new_string(as_utf8(sweep)));
+    record_grid(j, &g, sweeps);
     j->shared = true;
     start(j, 2 * most);
-    dealer *d = begin_dealing(j, n, stamp_of, stamps);
+    dealer *d = begin_dealing(j, g.rows * repeats, stamp_of, stamps);
     sw_instrument *last = NULL;
-    for (size_t k = 0; k < n; k++) {
-        if (takes_lot(d, k) && takes_batch(d, 0)) {
-            last = run_row(j, configs[k], last, begin_entry(d));
-            end_entry(d, 0, true);
-        }
-        sw_parameters_destroy(configs[k]);
+    for (size_t row = 0; row < g.rows; row++) {
+        for (size_t k = 0; k < repeats; k++)
+            if (takes_lot(d, row * repeats + k) && takes_batch(d, 0)) {
+                last =
+                    run_row(j, configs[row], j->seed + k, last, begin_entry(d));
+                end_entry(d, 0, true);
+            }
+        sw_parameters_destroy(configs[row]);
     }
     sw_instrument_destroy(last);
-    journal *log = gather(d);
-    double found[COLUMNS + 1], calibrations = 0;
-    char *problem = NULL;
-    for (size_t k = 0, room = 0; k < n; k++) {
-        FILE *entry = read_entry(log, k);
-        read_back(entry, found, sizeof found);
-        if (*read_text(entry, &problem, &room))
-            warn(format("%s=%s: %s", key, texts[k], problem));
-        for (size_t c = STREHL; c < COLUMNS; c++)
-            cells[c * n + k] = found[c];
-        calibrations += found[CALIBRATED];
-    }
-    free(problem);
-    result(j, "calibrations", calibrations);
-    const char *names[COLUMNS] = {"value", "strehl", "budget_strehl",
-                                  "residual_rms_m", "off_axis_strehl"};
-    product_column columns[COLUMNS + 1] = {{0}};
-    json_object *rows = json_object_new_array();
-    for (size_t c = 0; c < COLUMNS; c++)
-        columns[c] =
-            (product_column){names[c], c == RESIDUAL ? "m" : "", cells + c * n,
-                             c == VALUE && !numeric ? texts : NULL, width};
-    say(j, "sweep", "%s", key);
-    say(j, "value", "Strehl  budget  residual (nm)  off axis");
-    for (size_t k = 0; k < n; k++) {
-        json_object *row = json_object_new_object();
-        for (size_t c = 0; c < COLUMNS; c++)
-            json_object_object_add(
-                row, names[c],
-                columns[c].texts ? json_object_new_string(as_utf8(texts[k]))
-                                 : number_json(cells[c * n + k]));
-        json_object_array_add(rows, row);
-        double off = cells[OFF_AXIS * n + k];
-        say(j, texts[k], "%-7.3f %-7s %-14.1f %s", cells[STREHL * n + k],
-            isnan(cells[BUDGET * n + k])
-                ? "-"
-                : format("%.3f", cells[BUDGET * n + k]),
-            1e9 * cells[RESIDUAL * n + k],
-            isnan(off) ? "-" : format("%.3f", off));
-    }
-    json_object_object_add(j->results, "sweep", rows);
-    write_product(j, &(product){.table = "SWEEP", n, .columns = columns});
-    if (j->plot) {
-        for (size_t k = 0; k < n && !numeric; k++)
-            cells[k] = (double)k + 1;
-        bool off_axis = false;
-        for (size_t k = 0; k < n; k++)
-            off_axis |= !isnan(cells[OFF_AXIS * n + k]);
-        FILE *script = begin_plot(1, 2);
-        const char *label = numeric ? key : sweep;
-        plot_curve(
-            script,
-            (curve_panel){"Strehl ratio",
-                          label,
-                          "Strehl ratio",
-                          n,
-                          cells,
-                          cells + STREHL * n,
-                          1,
-                          "set yrange [0:1]; set style data linespoints",
-                          false,
-                          "on the axis",
-                          {n, cells, cells + (off_axis ? OFF_AXIS : BUDGET) * n,
-                           off_axis ? "off the axis" : "budget"}});
-        plot_curve(
-            script,
-            (curve_panel){"Residual", label, "rms optical path (nm)", n, cells,
-                          cells + RESIDUAL * n, 1e9,
-                          .extra =
-                              "set yrange [0:*]; set style data linespoints"});
-        end_plot(script);
-    }
+    report_sweep(j, &g, gather(d));
 }

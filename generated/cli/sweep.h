@@ -1,6 +1,36 @@
 /* Tangled from noweb/7-programs/sweep.nw; edit that file. */
 #pragma once
 #include "cli/ao_keys.h"
+#include "cli/journal.h"
 
-/* sweep is key=v1,v2,... and the file and assignments describe the rest. */
-void run_sweep(job *j, json_object *sets, const char *sweep);
+enum {
+    VALUE, /* 0 in an entry, as a value may be text */
+    STREHL,
+    BUDGET,
+    RESIDUAL,
+    OFF_AXIS,
+    COLUMNS,
+    CALIBRATED = COLUMNS
+};
+
+typedef struct {
+    const char *key;
+    char **texts;
+    size_t count, stride; /* of its values, and the rows from one to the next */
+} sweep_axis;
+
+typedef struct {
+    size_t axis_count, rows, repeats;
+    sweep_axis *axes;
+} sweep_grid;
+
+static inline char *value_in_row(const sweep_axis *a, size_t row)
+{
+    return a->texts[row / a->stride % a->count];
+}
+
+/* Each of sweeps is key=v1,v2,... and the file and sets describe the rest. */
+void run_sweep(job *j, json_object *sets, json_object *sweeps, size_t repeats);
+
+/* The journal has an entry for each repeat of each row. */
+void report_sweep(job *j, const sweep_grid *g, journal *log);

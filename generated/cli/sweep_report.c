@@ -1,0 +1,184 @@
+/* Tangled from noweb/7-programs/sweep_report.nw; edit that file. */
+#include "cli/sweep.h"
+
+enum {
+    ERRORS = COLUMNS /* from a column to that of its error */
+};
+
+static const char *row_name(const sweep_grid *g, size_t row, bool with_keys)
+{
+    const char *name = "";
+    for (const sweep_axis *a = g->axes; a < g->axes + g->axis_count; a++)
+        name = format("%s%s%s%s%s", name, a > g->axes ? " " : "",
+                      with_keys ? a->key : "", with_keys ? "=" : "",
+                      value_in_row(a, row));
+    return name;
+}
+
+static double *read_cells(job *j, const sweep_grid *g, journal *log)
+{
+    double *cells = lasting(g->rows, sizeof(double[2 * COLUMNS])),
+           found[COLUMNS + 1], calibrations = 0;
+    char *problem = NULL;
+    size_t room = 0;
+    for (size_t row = 0; row < g->rows; row++)
+        for (size_t k = 0; k < g->repeats; k++) {
+            FILE *entry = read_entry(log, row * g->repeats + k);
+            read_back(entry, found, sizeof found);
+            if (*read_text(entry, &problem, &room))
+                warn(format(
+                    "%s%s: %s", row_name(g, row, true),
+                    g->repeats > 1 ? format(" with seed %zu", j->seed + k) : "",
+                    problem));
+            for (size_t c = STREHL; c < COLUMNS; c++) {
+                double *mean = cells + c * g->rows + row,
+                       *squares = mean + ERRORS * g->rows,
+                       step = found[c] - *mean;
+                *mean += step / (double)(k + 1);
+                *squares += step * (found[c] - *mean);
+                if (k && k + 1 == g->repeats)
+                    *squares = sqrt(*squares / (double)(k * (k + 1)));
+            }
+            calibrations += found[CALIBRATED];
+        }
+    free(problem);
+    result(j, "calibrations", calibrations);
+    return cells;
+}
+
+static product_column column_of_key(const sweep_grid *g, size_t axis)
+{
+    const sweep_axis *a = &g->axes[axis];
+    double *values = lasting(g->rows, sizeof *values);
+    char **texts = lasting(g->rows, sizeof *texts), *end;
+    size_t width = 0;
+    bool numeric = true;
+    for (size_t row = 0; row < g->rows; row++) {
+        values[row] = strtod(texts[row] = value_in_row(a, row), &end);
+        numeric &= !*end && isfinite(values[row]);
+    }
+    for (size_t k = 0; k < a->count; k++)
+        width += escape(a->texts[k], NULL);
+    for (size_t row = 0; row < g->rows && !numeric; row++)
+        values[row] = (double)row + 1;
+    return (product_column){axis ? format("value_%zu", axis + 1) : "value", "",
+                            values, numeric ? NULL : texts, width};
+}
+
+static product_column *make_columns(const sweep_grid *g, const double *cells)
+{
+    const char *names[2 * COLUMNS] = {NULL,
+                                      "strehl",
+                                      "budget_strehl",
+                                      "residual_rms_m",
+                                      "off_axis_strehl",
+                                      NULL,
+                                      "strehl_error",
+                                      NULL,
+                                      "residual_error_m",
+                                      "off_axis_strehl_error"};
+    product_column *columns =
+                       lasting(g->axis_count + sizeof names / sizeof *names,
+                               sizeof *columns),
+                   *next = columns;
+    for (size_t k = 0; k < g->axis_count; k++)
+        *next++ = column_of_key(g, k);
+    for (size_t c = 0; c < (g->repeats > 1 ? ERRORS + COLUMNS : COLUMNS); c++)
+        if (names[c])
+            *next++ =
+                (product_column){names[c], c % COLUMNS == RESIDUAL ? "m" : "",
+                                 .values = cells + c * g->rows};
+    return columns;
+}
+
+static void draw_curves(const sweep_grid *g, const product_column *key,
+                        const double *cells)
+{
+    size_t n = g->rows;
+    bool off_axis = false;
+    const char *label = g->axes->key;
+    for (size_t k = 0; k < n; k++) {
+        off_axis |= !isnan(cells[OFF_AXIS * n + k]);
+        label = key->texts
+                    ? format("%s%c%s", label, k ? ',' : '=', key->texts[k])
+                    : label;
+    }
+    FILE *script = begin_plot(1, 2);
+    plot_curve(script,
+               (curve_panel){"Strehl ratio",
+                             label,
+                             "Strehl ratio",
+                             n,
+                             key->values,
+                             cells + STREHL * n,
+                             1,
+                             "set yrange [0:1]; set style data linespoints",
+                             false,
+                             "on the axis",
+                             {n, key->values,
+                              cells + (off_axis ? OFF_AXIS : BUDGET) * n,
+                              off_axis ? "off the axis" : "budget"}});
+    plot_curve(
+        script,
+        (curve_panel){"Residual", label, "rms optical path (nm)", n,
+                      key->values, cells + RESIDUAL * n, 1e9,
+                      .extra = "set yrange [0:*]; set style data linespoints"});
+    end_plot(script);
+}
+
+static void draw_maps(const sweep_grid *g, const double *cells)
+{
+    const sweep_axis *y = g->axes, *x = y + 1;
+    FILE *script = begin_plot(1, 2);
+    plot_table(script, (table_panel){"Strehl ratio", x->key, y->key, x->count,
+                                     y->count, x->texts, y->texts,
+                                     cells + STREHL * g->rows, 1, 3});
+    plot_table(script, (table_panel){"Residual (nm rms)", x->key, y->key,
+                                     x->count, y->count, x->texts, y->texts,
+                                     cells + RESIDUAL * g->rows, 1e9, 0});
+    end_plot(script);
+}
+
+static const char *cell_text(const sweep_grid *g, const double *cells, size_t c,
+                             size_t row)
+{
+    const double *x = cells + c * g->rows + row,
+                 scale = c == RESIDUAL ? 1e9 : 1;
+    int digits = c == RESIDUAL ? 1 : 3;
+    return isnan(*x) ? "-"
+           : g->repeats > 1 && c != BUDGET
+               ? format("%.*f+-%.*f", digits, scale * *x, digits,
+                        scale * x[ERRORS * g->rows])
+               : format("%.*f", digits, scale * *x);
+}
+
+void report_sweep(job *j, const sweep_grid *g, journal *log)
+{
+    const double *cells = read_cells(j, g, log);
+    const product_column *columns = make_columns(g, cells);
+    json_object *rows = json_object_new_array();
+    int wide = g->repeats > 1 ? 13 : 7;
+    for (size_t k = 0; k < g->axis_count; k++)
+        say(j, k ? "and" : "sweep", "%s", g->axes[k].key);
+    say(j, "value", "%-*s budget  residual (nm)  off axis", wide, "Strehl");
+    for (size_t row = 0; row < g->rows; row++) {
+        json_object *item = json_object_new_object();
+        for (const product_column *c = columns; c->name; c++)
+            json_object_object_add(
+                item, c->name,
+                c->texts ? json_object_new_string(as_utf8(c->texts[row]))
+                         : number_json(c->values[row]));
+        json_object_array_add(rows, item);
+        say(j, format("%s ", row_name(g, row, false)), "%-*s %-7s %-14s %s",
+            wide, cell_text(g, cells, STREHL, row),
+            cell_text(g, cells, BUDGET, row),
+            cell_text(g, cells, RESIDUAL, row),
+            cell_text(g, cells, OFF_AXIS, row));
+    }
+    json_object_object_add(j->results, "sweep", rows);
+    write_product(j, &(product){.table = "SWEEP", g->rows, .columns = columns});
+    if (j->plot && g->axis_count == 1)
+        draw_curves(g, columns, cells);
+    else if (j->plot)
+        draw_maps(g, cells);
+}
