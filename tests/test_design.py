@@ -109,7 +109,12 @@ class Design(CommandTest):
             "ao", "s.yaml", "--set=sensor.centroid=weighted", "--seed=5", "--repeats=3"
         )["sweep"]
         self.assertEqual(only["strehl"], float(last["strehl"]))
-        self.refuses(2, "swept twice", "ao", "s.yaml", grid[1], "--sweep=loop.gain=0.1")
+        twice = ("ao", "s.yaml", grid[1], "--sweep=loop.gain=0.1")
+        self.assertIn("replaced by a later sweep", self.call(*twice).stderr)
+        self.assertEqual(
+            self.results(*twice)["sweep"],
+            self.results("ao", "s.yaml", twice[-1])["sweep"],
+        )
         self.refuses(
             2, "loop.leak is 2", "ao", "s.yaml", *grid, "--sweep=loop.leak=0,2"
         )

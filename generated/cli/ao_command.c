@@ -82,6 +82,7 @@ static void run(job *j, char **argv)
          .help = "write the matrices, and the gains at the end"},
         {0}};
     read_arguments(j, options, argv);
+    drop_replaced_sweeps(sweeps);
     bool sweep = json_object_array_length(sweeps) || repeats > 1;
     if (sweep && j->plot &&
         (json_object_array_length(sweeps) < 1 ||

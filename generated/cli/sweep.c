@@ -61,6 +61,26 @@ static uint64_t stamp_of(void *stamps, size_t lot)
     return ((uint64_t *)stamps)[lot];
 }
 
+void drop_replaced_sweeps(json_object *sweeps)
+{
+    for (size_t k = json_object_array_length(sweeps); k--;) {
+        const char *sweep =
+            json_object_get_string(json_object_array_get_idx(sweeps, k));
+        bool replaced = false;
+        for (size_t later = k + 1; later < json_object_array_length(sweeps);
+             later++)
+            replaced |= !strncmp(sweep,
+                                 json_object_get_string(
+                                     json_object_array_get_idx(sweeps, later)),
+                                 strcspn(sweep, "=") + 1);
+        if (replaced) {
+            warn(format("--sweep %s is replaced by a later sweep of that key",
+                        sweep));
+            json_object_array_del_idx(sweeps, k, 1);
+        }
+    }
+}
+
 static sweep_grid read_grid(json_object *sweeps, size_t repeats)
 {
     sweep_grid g = {json_object_array_length(sweeps), 1, .repeats = repeats};
@@ -79,11 +99,6 @@ static sweep_grid read_grid(json_object *sweeps, size_t repeats)
             *list++ = '\0';
             a->texts[a->count++] = list;
         }
-        for (size_t other = k + 1; other < g.axis_count; other++)
-            if (strcmp(g.axes[other].key, a->key) == 0)
-                die(WRONG_CALL,
-                    "%s is swept twice; give all its values in one --sweep",
-                    a->key);
         if ((double)g.rows * (double)a->count * (double)repeats > 1e6)
             die(WRONG_CALL,
                 "the sweeps and their repeats make over 1000000 runs");

@@ -29,6 +29,9 @@ static inline char *value_in_row(const sweep_axis *a, size_t row)
     return a->texts[row / a->stride % a->count];
 }
 
+/* Leaves only the last sweep of each key. */
+void drop_replaced_sweeps(json_object *sweeps);
+
 /* Each of sweeps is key=v1,v2,... and the file and sets describe the rest. */
 void run_sweep(job *j, json_object *sets, json_object *sweeps, size_t repeats);
 
