@@ -16,8 +16,9 @@ SW_API void sw_mirror_destroy(sw_mirror *mirror);
 SW_API size_t sw_mirror_actuator_count(const sw_mirror *mirror);
 
 /* Adds factor times the mirror's shape to each of count wavefronts (at most
- * 65535), which are N array.pixels on a side. Each has its own row of commands,
- * one for each valid actuator in the mask's order. A command is the peak of a
- * bump in optical path, which is twice the motion of the surface. */
+ * 65535), which are N array.pixels on a side, or on the grid that the mirror
+ * was made for. Each has its own row of commands, one for each valid actuator
+ * in the mask's order. A command is the peak of a bump in optical path, which
+ * is twice the motion of the surface. */
 SW_API sw_status sw_mirror_add(sw_mirror *mirror, size_t count, float factor,
                                const float *commands_m, float *wavefronts_m);
