@@ -3,9 +3,10 @@
 import math
 import shutil
 import struct
+import subprocess
 from pathlib import Path
 
-from commands import CommandTest, read_fits, rows_of, write_fits
+from commands import BUILD, CommandTest, read_fits, rows_of, write_fits
 
 TESTS = Path(__file__).resolve().parent
 SMALL = """\
@@ -153,6 +154,13 @@ class Instrument(CommandTest):
         self.assertEqual(
             self.small("loop.reconstructor_file=c.fits")["strehl"], first["strehl"]
         )
+
+    def test_the_example_s_predictor_beats_the_integrator(self):
+        printed = subprocess.check_output(BUILD / "examples" / "own_loop", text=True)
+        integrator, predictor = (
+            float(line.split()[-1]) for line in printed.splitlines()
+        )
+        self.assertLess(-math.log(predictor), -0.75 * math.log(integrator))
 
     def test_a_record_has_every_frame(self):
         self.results(
